@@ -1,0 +1,19 @@
+/* Maps real memory and records it in one step, so that no other thread's mapping can come between.
+ *
+ * Addresses and sizes are multiples of the page size. A call that the tracker would refuse makes
+ * no system call, and a system call that fails (NMT_ERR_SYSTEM, with errno) records nothing. */
+#ifndef NMT_OS_MEMORY_H
+#define NMT_OS_MEMORY_H
+
+#include <nmt/tag.h>
+
+/* Inaccessible until committed. `alignment` is a power of two, or 0 for any page. */
+NMT_API nmt_status nmt_os_reserve(nmt_tracker *tracker, size_t bytes, size_t alignment, nmt_tag tag,
+                                  void **base);
+/* Makes the range readable and writable. Pages that were committed already keep their contents. */
+NMT_API nmt_status nmt_os_commit(nmt_tracker *tracker, void *base, size_t bytes);
+/* Drops the contents and makes the range inaccessible again. */
+NMT_API nmt_status nmt_os_uncommit(nmt_tracker *tracker, void *base, size_t bytes);
+NMT_API nmt_status nmt_os_release(nmt_tracker *tracker, void *base, size_t bytes);
+
+#endif

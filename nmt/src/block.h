@@ -1,0 +1,101 @@
+/* The layout of a tracked block: a 16-byte header, the payload, and a 2-byte footer that may be
+ * unaligned. */
+#ifndef NMT_SRC_BLOCK_H
+#define NMT_SRC_BLOCK_H
+
+#include "util.h"
+
+#include <nmt/tag.h>
+#include <string.h>
+
+struct block_header {
+  uint64_t bytes_and_tag; /* the tag is the top byte: no allocator has 2^56 bytes to give */
+  uint32_t site_number;
+  uint16_t seal;   /* of the fields above, so that a damaged size is never followed */
+  uint16_t canary; /* last, where an underrun hits first */
+};
+
+enum {
+  HEADER_BYTES = 16,
+  FOOTER_BYTES = 2,
+  BLOCK_ALIGNMENT = 16,
+  FIRST_PAGE_END = 4096,
+  TAG_SHIFT = 56,
+
+  HEADER_LIVE = 0xb10c,
+  HEADER_DEAD = 0xdead,
+  /* Allocators put their free lists where the header was, so a freed block keeps a second copy at
+   * the start of its payload. */
+  HEADER_EPITAPH = 0xe917,
+  FOOTER_LIVE = 0xf0e7,
+  FOOTER_DEAD = 0xdef0,
+};
+
+_Static_assert(sizeof(struct block_header) == HEADER_BYTES, "reports charge for this size");
+
+/* What to ask the allocator for, with room for the epitaph. */
+static inline size_t block_gross_bytes(size_t bytes) {
+  return HEADER_BYTES + larger(bytes + FOOTER_BYTES, HEADER_BYTES);
+}
+
+static inline bool block_size_overflows(size_t bytes) {
+  return bytes > SIZE_MAX - HEADER_BYTES - FOOTER_BYTES;
+}
+
+static inline bool could_be_block(uintptr_t address) {
+  return address >= FIRST_PAGE_END && address % BLOCK_ALIGNMENT == 0;
+}
+
+static inline struct block_header *header_of(void *block) {
+  return (struct block_header *)block - 1;
+}
+
+static inline size_t header_bytes(const struct block_header *header) {
+  return (size_t)(header->bytes_and_tag & ((UINT64_C(1) << TAG_SHIFT) - 1));
+}
+
+static inline nmt_tag header_tag(const struct block_header *header) {
+  return (nmt_tag)(header->bytes_and_tag >> TAG_SHIFT);
+}
+
+/* Modulo a prime, so that a change to any one byte shows. The offset keeps zeros from passing. */
+static inline uint16_t header_seal(const struct block_header *header) {
+  enum { LARGEST_16_BIT_PRIME = 65521, SITE_WEIGHT = 251, OFFSET = 0x5ea1 };
+  return (uint16_t)((header->bytes_and_tag + (uint64_t)header->site_number * SITE_WEIGHT + OFFSET) %
+                    LARGEST_16_BIT_PRIME);
+}
+
+static inline bool header_is_sealed(const struct block_header *header) {
+  return header->seal == header_seal(header) && header_tag(header) < NMT_TAG_COUNT;
+}
+
+static inline void set_footer(void *block, size_t bytes, uint16_t canary) {
+  memcpy((char *)block + bytes, &canary, FOOTER_BYTES);
+}
+
+static inline void block_mark_live(void *block, size_t bytes, nmt_tag tag, uint32_t site_number) {
+  struct block_header header = {bytes | (uint64_t)tag << TAG_SHIFT, site_number, 0, HEADER_LIVE};
+  header.seal = header_seal(&header);
+  *header_of(block) = header;
+  set_footer(block, bytes, FOOTER_LIVE);
+}
+
+static inline void block_mark_dead(void *block) {
+  struct block_header *header = header_of(block);
+  set_footer(block, header_bytes(header), FOOTER_DEAD);
+  header[1] = header[0];
+  header[0].canary = HEADER_DEAD;
+  header[1].canary = HEADER_EPITAPH;
+}
+
+/* Reads the memory directly, as free() would. */
+static inline bool block_is_intact(void *block) {
+  if (!could_be_block((uintptr_t)block)) return false;
+  const struct block_header *header = header_of(block);
+  if (header->canary != HEADER_LIVE || !header_is_sealed(header)) return false;
+  uint16_t footer = 0;
+  memcpy(&footer, (char *)block + header_bytes(header), FOOTER_BYTES);
+  return footer == FOOTER_LIVE;
+}
+
+#endif

@@ -1,0 +1,90 @@
+#include "map.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { RESERVE_FLAGS = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE };
+
+static size_t page_bytes(void) { return (size_t)sysconf(_SC_PAGESIZE); }
+
+/* Maps more than is needed and trims it before anything is recorded: under mtClassShared the
+ * tracker would ignore the trimming and keep the wrong base. */
+static char *map_aligned(size_t bytes, size_t alignment) {
+  size_t slack = alignment - page_bytes();
+  char *mapped = mmap(NULL, bytes + slack, PROT_NONE, RESERVE_FLAGS, -1, 0);
+  if (mapped == MAP_FAILED) return NULL;
+  size_t head = align_up((uintptr_t)mapped, alignment) - (uintptr_t)mapped;
+  if (head > 0) munmap(mapped, head);
+  if (head < slack) munmap(mapped + head + bytes, slack - head);
+  return mapped + head;
+}
+
+nmt_status nmt_os_reserve(nmt_tracker *tracker, size_t bytes, size_t alignment, nmt_tag tag,
+                          void **base) {
+  if (bytes % page_bytes() != 0 || (alignment & (alignment - 1)) != 0) return NMT_ERR_BAD_ARGUMENT;
+  if (!tracker_has_tag(tracker, tag)) return NMT_ERR_UNKNOWN_TAG;
+  alignment = larger(alignment, page_bytes());
+  if (bytes == 0 || bytes > SIZE_MAX - alignment) return NMT_ERR_BAD_RANGE;
+  nmt_stack stack = capture_stack(tracker, CALLER);
+
+  struct map_plan plan;
+  nmt_status status = NMT_ERR_SYSTEM;
+  pthread_mutex_lock(&tracker->map_lock);
+  char *mapped = map_aligned(bytes, alignment);
+  if (mapped)
+    status = nmti_map_plan(
+        tracker, &(struct map_request){MAP_RESERVE, (uintptr_t)mapped, bytes, stack, .tag = tag},
+        &plan);
+  if (status == NMT_OK) {
+    nmti_map_apply(tracker, &plan);
+    *base = mapped;
+  } else if (mapped) {
+    munmap(mapped, bytes);
+  }
+  pthread_mutex_unlock(&tracker->map_lock);
+  return status;
+}
+
+static nmt_status change_mapping(nmt_tracker *tracker, const struct map_request *request,
+                                 int (*system_call)(void *, size_t)) {
+  if (request->base % page_bytes() != 0 || request->bytes % page_bytes() != 0)
+    return NMT_ERR_BAD_ARGUMENT;
+  if (request->bytes == 0 && request->verb != MAP_RELEASE) return NMT_OK;
+  struct map_plan plan;
+  pthread_mutex_lock(&tracker->map_lock);
+  nmt_status status = nmti_map_plan(tracker, request, &plan);
+  /* Recording an uncommit of unreserved space is harmless. Mapping over it is not. */
+  if (status == NMT_OK && !plan.region && tracker->level != NMT_LEVEL_OFF)
+    status = NMT_ERR_NOT_RESERVED;
+  if (status == NMT_OK && system_call((void *)request->base, request->bytes) != 0)
+    status = NMT_ERR_SYSTEM;
+  if (status == NMT_OK) nmti_map_apply(tracker, &plan);
+  pthread_mutex_unlock(&tracker->map_lock);
+  return status;
+}
+
+static int commit_pages(void *base, size_t bytes) {
+  return mprotect(base, bytes, PROT_READ | PROT_WRITE);
+}
+
+static int uncommit_pages(void *base, size_t bytes) {
+  return mmap(base, bytes, PROT_NONE, RESERVE_FLAGS | MAP_FIXED, -1, 0) == MAP_FAILED ? -1 : 0;
+}
+
+nmt_status nmt_os_commit(nmt_tracker *tracker, void *base, size_t bytes) {
+  return change_mapping(tracker,
+                        &(struct map_request){MAP_COMMIT, (uintptr_t)base, bytes,
+                                              .stack = capture_stack(tracker, CALLER)},
+                        commit_pages);
+}
+
+nmt_status nmt_os_uncommit(nmt_tracker *tracker, void *base, size_t bytes) {
+  return change_mapping(tracker,
+                        &(struct map_request){MAP_UNCOMMIT, (uintptr_t)base, .bytes = bytes},
+                        uncommit_pages);
+}
+
+nmt_status nmt_os_release(nmt_tracker *tracker, void *base, size_t bytes) {
+  return change_mapping(
+      tracker, &(struct map_request){MAP_RELEASE, (uintptr_t)base, .bytes = bytes}, munmap);
+}

@@ -1,0 +1,82 @@
+/* Everything that differs between releases. No code outside profile.c asks which release it is. */
+#ifndef NMT_SRC_PROFILE_H
+#define NMT_SRC_PROFILE_H
+
+#include <nmt/profile.h>
+
+enum chunk_class { CHUNK_TINY, CHUNK_FIRST, CHUNK_MEDIUM, CHUNK_STANDARD, CHUNK_CLASS_COUNT };
+
+struct profile_rules {
+  size_t overhead_per_block; /* what reports charge for a header */
+
+  size_t pooled_payloads[CHUNK_CLASS_COUNT];
+  size_t chunk_header_bytes;
+  size_t arena_alignment;
+  size_t chunks_kept_by_cleaning; /* of each pooled size */
+
+  bool shared_sections_stay_reserved; /* releasing part of a shared region only uncommits it */
+  bool shared_release_takes_class_space;
+  bool reserving_again_always_retags;
+  bool stacks_start_committed;   /* and a stack's guard pages are never uncommitted */
+  bool stack_blocks_are_threads; /* a block tagged mtThreadStack adds to the thread count */
+};
+
+struct profile_format {
+  /* All reports */
+  bool has_byte_scale; /* and scales in any letter case, with or without their B */
+  const char *exit_scale;
+  bool announces_omissions; /* of categories at the top, and of sites at the bottom */
+  const char *separator;    /* the line after a category and before a region */
+  bool has_class_kinds;     /* and the metaspace blocks */
+  bool metaspace_has_free;  /* and its waste share is -nan while nothing is committed */
+
+  /* Summaries */
+  bool has_total_lines;
+  bool total_has_peak;
+  bool has_malloc_peaks;
+  bool has_mmap_peaks; /* and a peak keeps an empty line or category in the report */
+  bool has_chunk_count;
+  bool has_readonly;
+  bool malloc_line_names_tag;
+  const char *line_end; /* of malloc and mmap lines */
+  const char *threads_word;
+
+  /* Details */
+  size_t smallest_detail_bytes; /* smaller sites and regions never reach a report */
+  bool map_descends;
+  bool has_memory_files;
+  const char *committed_indent;
+  const char *stackless_range_end;
+  const char *empty_stack;
+  const char *before_symbol;
+  bool frames_name_library;
+  bool thread_sites_are_bare; /* no "malloc=" for stacks in details, or for threads in diffs */
+  bool sites_in_double_parentheses;
+  const char *malloc_tag_word, *mmap_tag_word;
+
+  /* Diffs */
+  bool diff_has_total_lines;
+  bool arena_change_has_unit;
+  const char *diff_threads_word;
+  const char *diff_metadata_heading, *diff_class_space_heading;
+  int diff_site_indent;
+
+  /* Pointer lookup */
+  bool lookup_names_position; /* false: the first wording, for releases that have no pp */
+};
+
+struct nmt_profile {
+  const char *name, *build;
+  const nmt_tag *tags;               /* in report order; NMT_TAG_NONE is always the last */
+  const char *titles[NMT_TAG_COUNT]; /* where they are not the usual ones */
+  struct profile_rules rules;
+  struct profile_format format;
+};
+
+/* The tag's place in the profile's reports, or -1. */
+int nmti_profile_tag_position(const nmt_profile *profile, nmt_tag tag);
+
+/* "KB", or "" for bytes; NULL if no scale has this unit. */
+const char *nmti_unit_name(size_t unit_bytes);
+
+#endif

@@ -1,0 +1,131 @@
+#include "snapshot.h"
+
+struct copier {
+  const nmt_tracker *tracker;
+  struct snapshot *snapshot;
+  bool failed;
+};
+
+static void append(struct copier *copier, struct array *array, const void *item,
+                   size_t item_bytes) {
+  void *slot = nmti_array_push(array, &copier->tracker->bookkeeping, item_bytes);
+  if (slot)
+    memcpy(slot, item, item_bytes);
+  else
+    copier->failed = true;
+}
+
+static void append_range(struct copier *copier, struct array *array, const struct range *range,
+                         bool is_inner) {
+  struct range_copy copy = {range->start, range->end, range->site,
+                            NULL,         is_inner,   range->starts_committed};
+  append(copier, array, &copy, sizeof copy);
+}
+
+static void copy_ranges(struct copier *copier) {
+  const nmt_tracker *tracker = copier->tracker;
+  struct snapshot *snapshot = copier->snapshot;
+  RANGE_FOREACH (region, &tracker->regions) {
+    append_range(copier, &snapshot->map, region, false);
+    RANGE_FOREACH_IN (commit, &tracker->commits, region->start, region->end)
+      append_range(copier, &snapshot->map, commit, true);
+  }
+  for (const nmt_memory_file *file = tracker->files; file; file = file->next) {
+    append(copier, &snapshot->files, &(struct range_copy){.file_title = file->title},
+           sizeof(struct range_copy));
+    RANGE_FOREACH (range, &file->ranges) append_range(copier, &snapshot->files, range, true);
+  }
+}
+
+static void copy_malloc_sites(struct copier *copier) {
+  size_t smallest = copier->tracker->profile->format.smallest_detail_bytes;
+  const struct site *site = NULL;
+  for (uint32_t number = 1; (site = site_by_number(&copier->tracker->sites, number)); number++)
+    if (site->usage.malloc.bytes >= smallest)
+      append(copier, &copier->snapshot->malloc_sites,
+             &(struct site_copy){site, .malloc = site->usage.malloc}, sizeof(struct site_copy));
+}
+
+static int compare_stacks(const struct site *a, const struct site *b) {
+  return memcmp(&a->stack, &b->stack, sizeof a->stack);
+}
+
+int nmti_compare_sites(const struct site_copy *a, const struct site_copy *b) {
+  int order = compare_stacks(a->site, b->site);
+  return order ? order : (int)a->site->tag - (int)b->site->tag;
+}
+
+static int by_site(const void *a, const void *b) { return nmti_compare_sites(a, b); }
+
+/* A region on its way to being added to its site. */
+struct region_sum {
+  struct site_copy sum;
+  uintptr_t place_in_map;
+};
+
+static int by_stack_then_place(const void *left, const void *right) {
+  const struct region_sum *a = left, *b = right;
+  int order = compare_stacks(a->sum.site, b->sum.site);
+  return order ? order : compare_sizes(a->place_in_map, b->place_in_map);
+}
+
+static struct array sum_each_region(struct copier *copier) {
+  const struct profile_format *format = &copier->tracker->profile->format;
+  const struct range_copy *map = copier->snapshot->map.items;
+  struct array sums = {0};
+  for (size_t i = 0, count = copier->snapshot->map.count; i < count;) {
+    const struct range_copy *region = &map[i];
+    struct region_sum entry = {{region->site, .reserved = region->end - region->start},
+                               format->map_descends ? ~region->start : region->start};
+    for (i++; i < count && map[i].is_inner; i++) entry.sum.committed += map[i].end - map[i].start;
+    if (entry.sum.reserved >= format->smallest_detail_bytes)
+      append(copier, &sums, &entry, sizeof entry);
+  }
+  return sums;
+}
+
+/* As in HotSpot, all regions of one stack make one site, under the tag of the first in the map. */
+static void gather_mmap_sites(struct copier *copier) {
+  struct array sums = sum_each_region(copier);
+  nmti_array_sort(&sums, sizeof(struct region_sum), by_stack_then_place);
+  const struct region_sum *regions = sums.items;
+  for (size_t i = 0; i < sums.count;) {
+    struct site_copy site = regions[i].sum;
+    for (i++; i < sums.count && compare_stacks(regions[i].sum.site, site.site) == 0; i++) {
+      site.reserved += regions[i].sum.reserved;
+      site.committed += regions[i].sum.committed;
+    }
+    append(copier, &copier->snapshot->mmap_sites, &site, sizeof site);
+  }
+  release(&copier->tracker->bookkeeping, sums.items);
+}
+
+struct snapshot *nmti_snapshot_take(nmt_tracker *tracker, bool with_details) {
+  struct snapshot *snapshot = nmti_allocate_zeroed(&tracker->bookkeeping, sizeof *snapshot);
+  if (!snapshot) return NULL;
+  struct copier copier = {tracker, snapshot, false};
+
+  /* The map is the long part, and is copied while mallocs go on. */
+  pthread_mutex_lock(&tracker->map_lock);
+  if (with_details) copy_ranges(&copier);
+  spin_lock(&tracker->counter_lock);
+  snapshot->counters = tracker->counters;
+  if (with_details) copy_malloc_sites(&copier);
+  unlock_all(tracker);
+
+  snapshot->counters.tags[NMT_TAG_CHUNK].malloc.bytes -= snapshot->counters.total.arena.bytes;
+  nmti_array_sort(&snapshot->malloc_sites, sizeof(struct site_copy), by_site);
+  gather_mmap_sites(&copier);
+  if (!copier.failed) return snapshot;
+  nmti_snapshot_destroy(snapshot, &tracker->bookkeeping);
+  return NULL;
+}
+
+void nmti_snapshot_destroy(struct snapshot *snapshot, const nmt_allocator *allocator) {
+  if (!snapshot) return;
+  release(allocator, snapshot->map.items);
+  release(allocator, snapshot->files.items);
+  release(allocator, snapshot->malloc_sites.items);
+  release(allocator, snapshot->mmap_sites.items);
+  release(allocator, snapshot);
+}

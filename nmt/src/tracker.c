@@ -1,0 +1,73 @@
+#include "tracker.h"
+
+#include "chunk_pool.h"
+#include "native_stack.h"
+#include "snapshot.h"
+
+#include <stdlib.h>
+
+_Static_assert(NMT_TAG_COUNT <= 64, "profile_tags has a bit for each tag");
+
+static void abort_on_fault(void *context, const nmt_fault *fault) {
+  (void)context;
+  fputs(fault->text, stderr);
+  abort();
+}
+
+static unsigned heap_mode_of(const nmt_options *options) {
+  return (options->level >= NMT_LEVEL_SUMMARY ? HEAP_TRACKED : 0U) |
+         (options->level == NMT_LEVEL_DETAIL ? HEAP_SITES : 0U) |
+         (options->heap ? HEAP_OWN_ALLOCATOR : 0U);
+}
+
+nmt_status nmt_tracker_create(const nmt_options *options, nmt_tracker **tracker) {
+  if (options->struct_bytes < sizeof *options || (unsigned)options->level > NMT_LEVEL_DETAIL)
+    return NMT_ERR_BAD_ARGUMENT;
+  const nmt_allocator *bookkeeping =
+      options->bookkeeping ? options->bookkeeping : &nmti_libc_allocator;
+  nmt_tracker *created = nmti_allocate_zeroed(bookkeeping, sizeof *created);
+  if (!created) return NMT_ERR_OUT_OF_MEMORY;
+
+  created->heap_mode = heap_mode_of(options);
+  created->level = options->level;
+  created->profile = options->profile ? options->profile : nmt_profile_default();
+  for (nmt_tag tag = 0; tag < NMT_TAG_COUNT; tag++)
+    created->profile_tags |= (uint64_t)nmt_profile_has_tag(created->profile, tag) << tag;
+  created->heap = options->heap ? *options->heap : nmti_libc_allocator;
+  created->bookkeeping = *bookkeeping;
+  created->stack_source = options->stack_source ? *options->stack_source : nmti_native_stacks;
+  created->on_fault = options->on_fault ? options->on_fault : abort_on_fault;
+  created->fault_context = options->fault_context;
+  created->range_pool.allocator = &created->bookkeeping;
+  pthread_mutex_init(&created->map_lock, NULL);
+  pthread_mutex_init(&created->baseline_lock, NULL);
+  *tracker = created;
+  return NMT_OK;
+}
+
+void nmt_tracker_destroy(nmt_tracker *tracker) {
+  if (!tracker) return;
+  nmt_allocator bookkeeping = tracker->bookkeeping;
+  nmti_chunk_pool_trim(tracker, 0);
+  nmti_snapshot_destroy(tracker->baseline, &bookkeeping);
+  while (tracker->files) {
+    nmt_memory_file *file = tracker->files;
+    tracker->files = file->next;
+    nmti_range_erase(&file->ranges, &tracker->range_pool, 0, UINTPTR_MAX);
+    release(&bookkeeping, file);
+  }
+  nmti_range_erase(&tracker->commits, &tracker->range_pool, 0, UINTPTR_MAX);
+  nmti_range_erase(&tracker->regions, &tracker->range_pool, 0, UINTPTR_MAX);
+  nmti_range_pool_clear(&tracker->range_pool);
+  nmti_site_table_clear(&tracker->sites, &bookkeeping);
+  pthread_mutex_destroy(&tracker->map_lock);
+  pthread_mutex_destroy(&tracker->baseline_lock);
+  release(&bookkeeping, tracker);
+}
+
+struct site *nmti_tracker_site(nmt_tracker *tracker, const nmt_stack *stack, nmt_tag tag) {
+  spin_lock(&tracker->counter_lock);
+  struct site *site = nmti_site_intern(&tracker->sites, &tracker->bookkeeping, stack, tag);
+  spin_unlock(&tracker->counter_lock);
+  return site;
+}
