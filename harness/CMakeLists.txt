@@ -1,0 +1,12 @@
+pkg_check_modules(SCN_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.68 libelf jansson)
+
+# Everything but main(), so that tests can link it.
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+add_library(scn_core STATIC ${sources})
+target_include_directories(scn_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(scn_core PUBLIC nmt_static PkgConfig::SCN_LIBRARIES ${CMAKE_DL_LIBS})
+
+add_executable(scn main.c)
+target_compile_definitions(scn PRIVATE SCN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(scn PRIVATE scn_core)
+set_target_properties(scn PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

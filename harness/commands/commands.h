@@ -1,0 +1,18 @@
+/* The commands of scn. `arguments` ends in NULL and starts with the command's own name. */
+#ifndef SCN_COMMANDS_COMMANDS_H
+#define SCN_COMMANDS_COMMANDS_H
+
+#include "support/cli.h"
+#include "support/suggest.h"
+
+enum exit_status command_run(char **arguments);
+enum exit_status command_show(char **arguments);
+enum exit_status command_trace(char **arguments);
+enum exit_status command_bless(char **arguments);
+enum exit_status command_check(char **arguments);
+enum exit_status command_compare(char **arguments);
+enum exit_status command_read(char **arguments);
+enum exit_status command_fuzz(char **arguments);
+enum exit_status command_shrink(char **arguments);
+
+#endif

@@ -1,0 +1,71 @@
+#include "support/cli.h"
+
+#include <unistd.h>
+
+static const char *program = "scn";
+
+void remember_program(const char *path) {
+  if (path) program = path;
+}
+
+const char *program_path(void) { return program; }
+
+enum exit_status usage_error(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *message = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  fflush(stdout);
+  fprintf(stderr, "scn: %s\n", message);
+  return EXIT_BAD_INPUT;
+}
+
+enum exit_status input_error(const GError *error) {
+  fflush(stdout);
+  fprintf(stderr, "%s\n", error->message);
+  return EXIT_BAD_INPUT;
+}
+
+GStrv parse_options(char **arguments, const char *operands, const char *summary,
+                    const GOptionEntry *entries) {
+  g_autofree char *name = g_strconcat("scn ", arguments[0], NULL);
+  g_set_prgname(name);
+  g_auto(GStrv) words = g_strdupv(arguments);
+  GStrv rest = NULL;
+  const GOptionEntry remaining[] = {
+      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &rest, NULL, operands}, {0}};
+  g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+  g_option_context_set_summary(context, summary);
+  if (entries) g_option_context_add_main_entries(context, entries, NULL);
+  g_option_context_add_main_entries(context, remaining, NULL);
+
+  g_autoptr(GError) error = NULL;
+  if (g_option_context_parse_strv(context, &words, &error)) return rest ? rest : g_new0(char *, 1);
+  usage_error("%s; see '%s --help'", error->message, name);
+  return NULL;
+}
+
+const nmt_profile *profile_named(const char *name, GError **error) {
+  const nmt_profile *profile = nmt_profile_find(name);
+  if (profile) return profile;
+  g_autoptr(GString) known = g_string_new(NULL);
+  for (size_t i = 0; nmt_profile_at(i); i++)
+    g_string_append_printf(known, "%s%s", i ? ", " : "", nmt_profile_name(nmt_profile_at(i)));
+  g_set_error(error, SCN_ERROR, 0, "scn: unknown profile '%s'; the profiles are %s", name,
+              known->str);
+  return NULL;
+}
+
+void append_shell_word(GString *command, const char *word) {
+  bool is_plain =
+      *word && word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "/._-+=:,@")] == '\0';
+  g_autofree char *quoted = is_plain ? NULL : g_shell_quote(word);
+  g_string_append_printf(command, " %s", is_plain ? word : quoted);
+}
+
+const char *colour(enum colour which) {
+  static const char *const sequences[] = {"\033[0m",  "\033[1m",  "\033[31m",
+                                          "\033[32m", "\033[33m", "\033[36m"};
+  const char *refusal = g_getenv("NO_COLOR");
+  return !(refusal && *refusal) && isatty(STDOUT_FILENO) ? sequences[which] : "";
+}
