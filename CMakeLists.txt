@@ -15,13 +15,19 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${NMT_WERROR}>:-Werror>)
 
+include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(nmt)
 add_subdirectory(harness)
 
-if(NMT_BUILD_TESTS)
+if(PROJECT_IS_TOP_LEVEL OR NMT_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(scenarios)
+endif()
+if(NMT_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
+
+include(harness/cmake/package.cmake)

@@ -10,3 +10,7 @@ add_executable(scn main.c)
 target_compile_definitions(scn PRIVATE SCN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(scn PRIVATE scn_core)
 set_target_properties(scn PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(nmt::scn ALIAS scn)
+install(TARGETS scn EXPORT nmt-targets)
+
+include(cmake/nmt-scenarios.cmake)

@@ -1,0 +1,113 @@
+# shellcheck shell=bash
+# Sourced by the scripts beside it: packages, builds and the JDKs.
+set -euo pipefail
+
+SOURCE=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+JDKS=${SCN_JDKS:-${XDG_CACHE_HOME:-$HOME/.cache}/scn/jdks}
+[[ $JDKS == /* ]] || export SCN_JDKS=$PWD/$JDKS JDKS=$PWD/$JDKS
+# The builds that the profiles describe, and the two on either side of the fix for peaks.
+PROFILE_JDKS=(8.0.472 11.0.30 17.0.18 21.0.10 25.0.2)
+PINNED_JDKS=("${PROFILE_JDKS[@]}" 21.0.2 21.0.4)
+DEBIAN_JDK=/usr/lib/jvm/java-17-openjdk-amd64
+
+JOBS=$(nproc)
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$JOBS}
+export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$JOBS}
+
+note() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
+has() { command -v "$1" >/dev/null; }
+
+die() {
+  note "$@"
+  exit 2
+}
+
+# Prints the comment at the top of the script and exits, if the first argument asks for it.
+offer_help() {
+  [[ ${1:-} == --help || ${1:-} == -h ]] || return 0
+  sed -n '1d; /^# shellcheck/q; /^#/!q; s/^# \?//p' "$0"
+  exit 0
+}
+
+# For a script that takes no arguments.
+refuse_arguments() {
+  offer_help "$@"
+  (($# == 0)) || die "unexpected argument '$1'; see --help"
+}
+
+# packages_in GROUP...: their names in packages.txt.
+packages_in() {
+  local group
+  for group; do
+    sed -n "/^\[$group\]/,/^\[/ s/^\([a-z0-9][^ #]*\).*/\1/p" "$SOURCE/ci/packages.txt"
+  done
+}
+
+# install_packages GROUP...: installs what is missing. Where it cannot, it names the packages and
+# goes on, since their contents may have come another way.
+install_packages() {
+  local package wanted missing=() as_root=()
+  mapfile -t wanted < <(packages_in "$@")
+  if ! has dpkg-query || ! has apt-get; then
+    note "this is not Debian, so nothing is installed; you need the equivalents of: ${wanted[*]}"
+    return
+  fi
+  for package in "${wanted[@]}"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if [[ $(id -u) != 0 ]]; then
+    if ! has sudo; then
+      note "there is no sudo; as root, run: apt-get install ${missing[*]}"
+      return
+    fi
+    as_root=(sudo)
+  fi
+  note "installing ${missing[*]}"
+  # One unreachable source fails the update, though the packages may be in another.
+  "${as_root[@]}" apt-get -qq update >&2 || note "apt-get update failed; using the lists at hand"
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get -qq -y --no-install-recommends install "${missing[@]}" >&2 ||
+    die "could not install ${missing[*]}"
+}
+
+# quietly COMMAND...: shows the command's output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1) && return
+  printf '%s\n' "$output" >&2
+  die "failed: $*"
+}
+
+# configure PRESET [CMAKE_ARGUMENT...]. A build folder that exists keeps its generator.
+configure() {
+  ! has ninja || export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
+  quietly cmake -S "$SOURCE" --preset "$@"
+}
+
+# Builds build/scn and nothing else.
+build_scn() {
+  local with_tests=OFF
+  install_packages build
+  ! pkg-config --exists cmocka || with_tests=ON
+  note "building build/scn"
+  configure default "-DNMT_BUILD_TESTS=$with_tests"
+  quietly cmake --build "$SOURCE/build" --target scn
+}
+
+# Sets SUITE_JDKS to the JDKs here that run the whole suite. With CI set, none may be missing.
+find_jdks() {
+  local version jdk missing=()
+  SUITE_JDKS=()
+  for jdk in "$DEBIAN_JDK" "${PINNED_JDKS[@]/#/"$JDKS/"}"; do
+    [[ -d $jdk ]] || missing+=("${jdk##*/}")
+  done
+  [[ ! -d $DEBIAN_JDK ]] || SUITE_JDKS+=("$DEBIAN_JDK")
+  for version in "${PROFILE_JDKS[@]}"; do
+    [[ ! -d $JDKS/$version ]] || SUITE_JDKS+=("$JDKS/$version")
+  done
+  ((${#missing[@]})) || return 0
+  [[ -z ${CI:-} ]] || die "CI requires these JDKs: ${missing[*]}; run ci/fetch-jdks"
+  note "not testing these JDKs: ${missing[*]}; ci/fetch-jdks installs the numbered ones"
+}

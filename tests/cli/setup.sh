@@ -1,0 +1,122 @@
+#!/usr/bin/env bash
+# The set-up that the scripts of ci/ share, against stand-ins for apt, sudo and micromamba.
+# shellcheck source=tests/cli/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+# stand_in NAME CODE: a program that logs its arguments in ./calls, then runs the code.
+stand_in() {
+  mkdir -p bin
+  printf '#!%s\necho "%s $*" >>calls\n%s\n' "$BASH" "$1" "${2:-}" >"bin/$1"
+  chmod +x "bin/$1"
+}
+
+# isolated COMMAND...: runs it with only the stand-ins and a few basic programs on PATH.
+isolated() {
+  local program
+  mkdir -p bin
+  touch calls
+  for program in bash chmod dirname env flock mkdir mv nproc rm sed; do
+    ln -sf "$(command -v "$program")" bin/
+  done
+  PATH=$PWD/bin SCN_JDKS=$PWD/jdks "$@"
+}
+
+in_ci_script() { isolated "$BASH" -c "source \"\$SOURCE/ci/lib.sh\"; $1"; }
+called() { grep -q -- "$1" calls || fail "no call matches '$1' in: $(cat calls)"; }
+not_called() { ! grep -q -- "$1" calls || fail "a call matches '$1' in: $(cat calls)"; }
+
+# debian UID MISSING_PACKAGE
+debian() {
+  stand_in id "echo $1"
+  stand_in dpkg-query "[[ \$4 == $2 ]] && echo 'config-files ' || echo 'installed '"
+  stand_in apt-get
+}
+
+test_nothing_is_installed_when_nothing_is_missing() {
+  debian 0 none
+  exits 0 in_ci_script 'install_packages build test checks'
+  called 'dpkg-query .* shellcheck'
+  not_called apt-get
+}
+
+test_only_what_is_missing_is_installed() {
+  debian 0 libelf-dev
+  stand_in sudo
+  exits 0 in_ci_script 'install_packages build'
+  called '^apt-get .* install libelf-dev$'
+  not_called 'sudo\|jdk\|cmocka'
+}
+
+test_others_than_root_go_through_sudo() {
+  debian 1000 cmake
+  stand_in sudo
+  exits 0 in_ci_script 'install_packages build'
+  called '^sudo .*apt-get .* install cmake$'
+}
+
+test_without_sudo_the_command_is_named() {
+  debian 1000 cmake
+  exits 0 in_ci_script 'install_packages build'
+  err_has 'as root, run: apt-get install cmake'
+  not_called apt-get
+}
+
+test_a_failed_installation_stops_the_script() {
+  debian 0 cmake
+  stand_in apt-get 'exit 100'
+  exits 2 in_ci_script 'install_packages build'
+  err_has 'could not install cmake'
+}
+
+test_other_systems_are_told_what_they_need() {
+  exits 0 in_ci_script 'install_packages build'
+  err_has 'this is not Debian'
+  err_has 'libglib2.0-dev'
+}
+
+test_a_missing_jdk_is_named_and_stops_ci() {
+  mkdir -p jdks/{8.0.472,11.0.30,17.0.18,21.0.10,25.0.2,21.0.4}
+  CI='' exits 0 in_ci_script 'find_jdks; declare -p SUITE_JDKS'
+  err_has '21.0.2'
+  out_has "$PWD/jdks/25.0.2"
+  out_lacks 21.0.4
+  CI=true exits 2 in_ci_script find_jdks
+  err_has '21.0.2; run ci/fetch-jdks'
+}
+
+# micromamba_that_fails_on VERSION: it leaves part of a JDK behind, as a real one would.
+micromamba_that_fails_on() {
+  stand_in micromamba "mkdir -p \"\$4/bin\"; [[ \$* != *==$1 ]] || exit 1
+    for tool in java jcmd; do echo '#!$BASH' >\"\$4/bin/\$tool\"; chmod +x \"\$4/bin/\$tool\"; done"
+}
+
+test_fetching_resumes_where_it_stopped() {
+  micromamba_that_fails_on 17.0.18
+  exits 2 isolated "$SOURCE/ci/fetch-jdks"
+  holds test -d jdks/11.0.30 -a ! -e jdks/17.0.18
+  rm calls
+  micromamba_that_fails_on none
+  exits 0 isolated "$SOURCE/ci/fetch-jdks"
+  not_called '==11.0.30'
+  called '--override-channels --channel conda-forge .*openjdk==17.0.18'
+  holds test "$(find jdks -mindepth 1 -maxdepth 1 | wc -l)" = 7
+}
+
+test_micromamba_is_needed_only_to_fetch() {
+  mkdir -p jdks/25.0.2
+  exits 0 isolated "$SOURCE/ci/fetch-jdks" 25.0.2
+  exits 2 isolated "$SOURCE/ci/fetch-jdks"
+  err_has 'micromamba is needed'
+  exits 2 isolated "$SOURCE/ci/fetch-jdks" ../elsewhere
+  err_has 'is not a version'
+}
+
+test_each_script_has_help() {
+  local script
+  for script in .ci/run ci/{regress,test,fetch-jdks,jdk-table,lint,coverage,mutate}; do
+    exits 0 isolated "$SOURCE/$script" --help
+    out_has "Usage: $script"
+  done
+}
+
+run_tests
