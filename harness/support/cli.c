@@ -69,3 +69,10 @@ const char *colour(enum colour which) {
   const char *refusal = g_getenv("NO_COLOR");
   return !(refusal && *refusal) && isatty(STDOUT_FILENO) ? sequences[which] : "";
 }
+
+char *size_text(uint64_t bytes) {
+  static const char *const units[] = {"", "K", "M", "G", "T"};
+  size_t unit = 0;
+  for (; bytes > 0 && bytes % 1024 == 0 && unit + 1 < G_N_ELEMENTS(units); unit++) bytes /= 1024;
+  return g_strdup_printf("%" G_GUINT64_FORMAT "%s", bytes, units[unit]);
+}

@@ -39,6 +39,9 @@ enum colour { COLOUR_PLAIN, COLOUR_BOLD, COLOUR_RED, COLOUR_GREEN, COLOUR_YELLOW
 /* The escape sequence, or "" unless standard output is a terminal and NO_COLOR is unset. */
 const char *colour(enum colour which);
 
+/* As a scenario would write it: "64K" where a unit fits exactly. The caller frees it. */
+char *size_text(uint64_t bytes);
+
 /* "s", unless the count is 1. */
 static inline const char *plural(size_t count) { return count == 1 ? "" : "s"; }
 

@@ -1,0 +1,177 @@
+#include "commands/commands.h"
+#include "golden/selection.h"
+#include "golden/verdict.h"
+
+/* Past the first number of mismatches, only the second number of them get their diffs. */
+enum { MOST_DIFFS = 10, SAMPLE_DIFFS = 2, MOST_JOBS = 256 };
+
+struct run {
+  char **paths;
+  const nmt_profile *profile; /* or NULL for each scenario's own */
+  GPtrArray *jvms;
+  GArray *verdicts;
+  gboolean verbose;
+};
+
+static void plan_scenario(struct run *run, const struct scenario *scenario) {
+  for (size_t i = 0; i < run->jvms->len; i++) {
+    struct jvm *jvm = g_ptr_array_index(run->jvms, i);
+    struct verdict verdict = {.scenario = scenario, .profile = jvm_profile(jvm), .jvm = jvm};
+    g_array_append_val(run->verdicts, verdict);
+  }
+  for (size_t i = 0; run->jvms->len == 0 && nmt_profile_at(i); i++) {
+    struct verdict verdict = {.scenario = scenario, .profile = nmt_profile_at(i)};
+    if (run->profile ? verdict.profile == run->profile : (scenario->profiles >> i & 1))
+      g_array_append_val(run->verdicts, verdict);
+  }
+}
+
+static void judge(void *verdict, void *unused) {
+  (void)unused;
+  verdict_reach(verdict);
+}
+
+static void judge_all(GArray *verdicts, int jobs) {
+  GThreadPool *pool = jobs > 1 ? g_thread_pool_new(judge, NULL, jobs, TRUE, NULL) : NULL;
+  for (size_t i = 0; i < verdicts->len; i++) {
+    struct verdict *verdict = &g_array_index(verdicts, struct verdict, i);
+    if (pool)
+      g_thread_pool_push(pool, verdict, NULL);
+    else
+      verdict_reach(verdict);
+  }
+  if (pool) g_thread_pool_free(pool, FALSE, TRUE);
+}
+
+static bool has_diff(const struct verdict *verdict) {
+  return verdict->outcome == FAILED && (verdict->golden || verdict->real_differs);
+}
+
+static void append_commands(GString *text, const struct verdict *verdict) {
+  g_string_append(text, "To rerun:");
+  append_shell_word(text, program_path());
+  g_string_append(text, verdict->jvm ? " run --jvm" : " run --profile");
+  append_shell_word(text,
+                    verdict->jvm ? jvm_path(verdict->jvm) : nmt_profile_name(verdict->profile));
+  append_shell_word(text, verdict->scenario->path);
+  if (verdict->wants_blessing) {
+    g_string_append(text, "\nTo bless:");
+    append_shell_word(text, program_path());
+    g_string_append(text, " bless");
+    append_shell_word(text, verdict->scenario->path);
+  }
+  g_string_append(text, "\n\n");
+}
+
+static void print_verdict(const struct verdict *verdict, bool with_diffs) {
+  static const char *const words[] = {"pass ", "FAIL ", "skip ", "xfail"};
+  static const enum colour inks[] = {COLOUR_GREEN, COLOUR_RED, COLOUR_YELLOW, COLOUR_YELLOW};
+  const char *reason = verdict->reason                    ? verdict->reason
+                       : has_diff(verdict) && !with_diffs ? "its output differs"
+                                                          : NULL;
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_string_printf(text, "%s%s%s %s [%s]%s%s\n", colour(inks[verdict->outcome]),
+                  words[verdict->outcome], colour(COLOUR_PLAIN), verdict->scenario->path,
+                  verdict_side(verdict), reason ? ": " : "", reason ? reason : "");
+  if (verdict->outcome == FAILED) {
+    append_verdict_details(text, verdict, with_diffs);
+    if (with_diffs || !has_diff(verdict)) append_commands(text, verdict);
+  }
+  fputs(text->str, stdout);
+}
+
+/* One command for each side that has mismatches. */
+static void point_to_compare(const struct run *run, size_t diff_count) {
+  printf("\n%zu outputs differ. To see each kind of change once:\n", diff_count);
+  g_autoptr(GHashTable) printed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (size_t i = 0; i < run->verdicts->len; i++) {
+    const struct verdict *verdict = &g_array_index(run->verdicts, struct verdict, i);
+    if (!has_diff(verdict)) continue;
+    const char *profile = nmt_profile_name(verdict->profile);
+    g_autoptr(GString) command = g_string_new(" ");
+    append_shell_word(command, program_path());
+    g_string_append_printf(command, " compare --from %s --to",
+                           verdict->golden ? "golden" : profile);
+    append_shell_word(command, verdict->golden ? profile : jvm_path(verdict->jvm));
+    for (char **path = run->paths; *path; path++) append_shell_word(command, *path);
+    if (g_hash_table_add(printed, g_strdup(command->str))) puts(command->str);
+  }
+}
+
+static enum exit_status report(const struct run *run, const struct selection *selection) {
+  size_t counts[OUTCOME_COUNT] = {0}, diff_count = 0, diffs_seen = 0, withheld = 0;
+  bool bad_input = false;
+  for (size_t i = 0; i < run->verdicts->len; i++)
+    diff_count += has_diff(&g_array_index(run->verdicts, struct verdict, i));
+  for (size_t i = 0; i < run->verdicts->len; i++) {
+    const struct verdict *verdict = &g_array_index(run->verdicts, struct verdict, i);
+    counts[verdict->outcome]++;
+    bad_input |= verdict->bad_input;
+    withheld += verdict->withheld;
+    diffs_seen += has_diff(verdict);
+    if (verdict->outcome != PASSED || run->verbose)
+      print_verdict(verdict, diff_count <= MOST_DIFFS || diffs_seen <= SAMPLE_DIFFS);
+  }
+  counts[FAILED] += selection_print_orphans(selection);
+  if (diff_count > MOST_DIFFS) point_to_compare(run, diff_count);
+  if (withheld > 0)
+    printf("Refused by the reference alone, as HotSpot has no such check: %zu operation%s\n",
+           withheld, plural(withheld));
+
+  printf("%zu passed, %zu failed", counts[PASSED], counts[FAILED]);
+  if (counts[SKIPPED] > 0) printf(", %zu skipped", counts[SKIPPED]);
+  if (counts[XFAILED] > 0) printf(", %zu xfailed", counts[XFAILED]);
+  putchar('\n');
+  if (counts[FAILED] > 0) return bad_input ? EXIT_BAD_INPUT : EXIT_CHECK_FAILED;
+  return counts[PASSED] + counts[XFAILED] > 0 ? EXIT_PASSED : EXIT_ALL_SKIPPED;
+}
+
+enum exit_status command_run(char **arguments) {
+  struct run run = {0};
+  g_autofree char *profile_name = NULL;
+  g_auto(GStrv) jvm_paths = NULL;
+  int jobs = (int)MIN(g_get_num_processors(), 8), time_limit = DEFAULT_TIME_LIMIT_SECONDS;
+  const GOptionEntry entries[] = {
+      {"profile", 0, 0, G_OPTION_ARG_STRING, &profile_name, "Run under this profile alone", "P"},
+      {"jvm", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &jvm_paths,
+       "Also replay on this JDK's libjvm.so; may be repeated", "JDK"},
+      {"jobs", 'j', 0, G_OPTION_ARG_INT, &jobs,
+       "Run N scenarios at a time (default: one a core, up to 8)", "N"},
+      {"timeout", 0, 0, G_OPTION_ARG_INT, &time_limit,
+       "Give a real library S seconds for a scenario (default: 30)", "S"},
+      {"verbose", 'v', 0, G_OPTION_ARG_NONE, &run.verbose, "List the scenarios that pass, too",
+       NULL},
+      {0},
+  };
+  g_auto(GStrv) paths = run.paths =
+      parse_options(arguments, "[PATH...]",
+                    "Replays scenarios, and checks their expect lines and goldens.\nFolders are "
+                    "searched recursively; the default is the current one.",
+                    entries);
+  if (!paths) return EXIT_BAD_INPUT;
+  if (jobs < 1 || jobs > MOST_JOBS) return usage_error("-j takes a number from 1 to %d", MOST_JOBS);
+  if (time_limit < 1) return usage_error("--timeout takes a number of seconds, at least 1");
+  if (profile_name && jvm_paths)
+    return usage_error("--profile does not go with --jvm: a JDK's release decides its profile");
+  g_autoptr(GError) error = NULL;
+  if (profile_name) run.profile = profile_named(profile_name, &error);
+  if (error) return input_error(error);
+  g_autoptr(selection_t) selection = selection_load(paths);
+  if (!selection) return EXIT_BAD_INPUT;
+
+  g_autoptr(GPtrArray) jvms = run.jvms = g_ptr_array_new_with_free_func((GDestroyNotify)jvm_close);
+  struct jvm_options options = {MIN((unsigned)jobs, selection->scenarios->len),
+                                (unsigned)time_limit};
+  for (char **path = jvm_paths; path && *path; path++) {
+    struct jvm *jvm = jvm_open(*path, &options, &error);
+    if (!jvm) return input_error(error);
+    g_ptr_array_add(jvms, jvm);
+  }
+
+  g_autoptr(GArray) verdicts = run.verdicts = g_array_new(FALSE, FALSE, sizeof(struct verdict));
+  g_array_set_clear_func(verdicts, (GDestroyNotify)verdict_clear);
+  for (size_t i = 0; i < selection->scenarios->len; i++)
+    plan_scenario(&run, g_ptr_array_index(selection->scenarios, i));
+  judge_all(verdicts, MIN(jobs, (int)verdicts->len));
+  return report(&run, selection);
+}

@@ -1,0 +1,25 @@
+#include "commands/commands.h"
+#include "commands/single.h"
+#include "replay/replay.h"
+
+enum exit_status command_show(char **arguments) {
+  g_auto(single_t) single = {0};
+  const GOptionEntry entries[] = {
+      {"profile", 0, 0, G_OPTION_ARG_STRING, &single.profile_name,
+       "Replay on the reference under this profile", "P"},
+      {"jvm", 0, 0, G_OPTION_ARG_FILENAME, &single.jvm_path, "Replay on this JDK's libjvm.so",
+       "JDK"},
+      {0},
+  };
+  g_auto(GStrv) operands = parse_options(
+      arguments, "FILE",
+      "Prints a scenario's transcript. Failed expect lines go to standard error.", entries);
+  enum exit_status status = single_open(&single, operands);
+  if (status != EXIT_PASSED) return status;
+
+  g_autoptr(result_t) result = single.jvm
+                                   ? jvm_replay(single.jvm, single.scenario)
+                                   : replay_on_reference(single.scenario, single.profile, NULL);
+  fwrite(result->transcript->str, 1, result->transcript->len, stdout);
+  return single_conclude(&single, result);
+}

@@ -1,0 +1,51 @@
+#include "commands/single.h"
+
+static const nmt_profile *own_profile(const struct scenario *scenario) {
+  const nmt_profile *newest = nmt_profile_default();
+  for (size_t i = 0; nmt_profile_at(i) && !scenario_uses_profile(scenario, nmt_profile_default());
+       i++)
+    if (scenario_uses_profile(scenario, nmt_profile_at(i))) newest = nmt_profile_at(i);
+  return newest;
+}
+
+enum exit_status single_open(struct single *single, char **operands) {
+  if (!operands) return EXIT_BAD_INPUT;
+  if (g_strv_length(operands) != 1)
+    return usage_error("name one scenario file; see '%s --help'", g_get_prgname());
+  if (single->profile_name && single->jvm_path)
+    return usage_error("--profile does not go with --jvm: a JDK's release decides its profile");
+  g_autoptr(GError) error = NULL;
+  single->scenario = scenario_load(operands[0], &error);
+  if (error) return input_error(error);
+  single->profile = single->profile_name ? profile_named(single->profile_name, &error)
+                                         : own_profile(single->scenario);
+  if (single->jvm_path) single->jvm = jvm_open(single->jvm_path, NULL, &error);
+  if (error) return input_error(error);
+  if (single->jvm) single->profile = jvm_profile(single->jvm);
+
+  nmt_tag tag = NMT_TAG_NONE;
+  if (!scenario_foreign_tag(single->scenario, single->profile, &tag)) return EXIT_PASSED;
+  usage_error("%s is skipped: %s has no tag %s", operands[0], nmt_profile_name(single->profile),
+              nmt_tag_name(tag));
+  return EXIT_ALL_SKIPPED;
+}
+
+void single_close(struct single *single) {
+  jvm_close(single->jvm);
+  scenario_free(single->scenario);
+  g_free(single->profile_name);
+  g_free(single->jvm_path);
+}
+
+enum exit_status single_conclude(const struct single *single, const struct result *result) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  append_failures(text, single->scenario, result);
+  if (result->lacks)
+    g_string_append_printf(text, "%s: %s: %s\n", single->scenario->path,
+                           result->stopped ? "the rest is skipped" : "an expect is skipped",
+                           result->lacks);
+  fflush(stdout);
+  fputs(text->str, stderr);
+  if (result->failures->len > 0) return result->bad_input ? EXIT_BAD_INPUT : EXIT_CHECK_FAILED;
+  return result->stopped ? EXIT_ALL_SKIPPED : EXIT_PASSED;
+}

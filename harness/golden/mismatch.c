@@ -1,0 +1,141 @@
+#include "golden/mismatch.h"
+
+#include <glib/gstdio.h>
+
+enum { MOST_SECTIONS_SHOWN = 10 };
+
+struct span {
+  const char *text;
+  size_t length;
+};
+
+/* Takes the first section off `rest`. */
+static struct span take_section(struct span *rest) {
+  const char *next = memmem(rest->text, rest->length, "\n" HEADING_MARK, strlen("\n" HEADING_MARK));
+  struct span section = {rest->text, next ? (size_t)(next + 1 - rest->text) : rest->length};
+  *rest = (struct span){rest->text + section.length, rest->length - section.length};
+  return section;
+}
+
+static bool same_text(struct span a, struct span b) {
+  return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}
+
+static bool same_heading(struct span a, struct span b) {
+  return same_text((struct span){a.text, strcspn(a.text, "\n")},
+                   (struct span){b.text, strcspn(b.text, "\n")});
+}
+
+/* The output of diff(1), or NULL. */
+static char *run_diff(struct span expected, struct span actual, GError **error) {
+  g_autofree char *folder = g_dir_make_tmp("scn-diff-XXXXXX", error);
+  if (!folder) return NULL;
+  g_autofree char *from = g_build_filename(folder, "expected", NULL),
+                  *to = g_build_filename(folder, "actual", NULL);
+  char *output = NULL;
+  if (g_file_set_contents_full(from, expected.text, (gssize)expected.length,
+                               G_FILE_SET_CONTENTS_NONE, 0600, error) &&
+      g_file_set_contents_full(to, actual.text, (gssize)actual.length, G_FILE_SET_CONTENTS_NONE,
+                               0600, error))
+    g_spawn_sync(NULL, (char *[]){"diff", "-a", "-u", from, to, NULL}, NULL, G_SPAWN_SEARCH_PATH,
+                 NULL, NULL, &output, NULL, NULL, error);
+  g_remove(from);
+  g_remove(to);
+  g_rmdir(folder);
+  return output;
+}
+
+static void append_diff_line(GString *text, const char *line) {
+  enum colour ink = *line == '-'   ? COLOUR_RED
+                    : *line == '+' ? COLOUR_GREEN
+                    : *line == '@' ? COLOUR_CYAN
+                                   : COLOUR_PLAIN;
+  size_t length = strlen(line), visible_end = length;
+  while (visible_end > 1 && line[visible_end - 1] == ' ') visible_end--;
+  g_string_append_printf(text, "%s%c", colour(ink), *line);
+  for (size_t i = 1; i < length; i++) {
+    if (line[i] == '\t' || i >= visible_end)
+      g_string_append(text, line[i] == '\t' ? "→" : "·");
+    else
+      g_string_append_c(text, line[i]);
+  }
+  g_string_append_printf(text, "%s\n", colour(COLOUR_PLAIN));
+}
+
+static void append_diff(GString *text, const struct mismatch *mismatch, struct span expected,
+                        struct span actual) {
+  g_string_append_printf(text, "--- expected: %s\n+++ actual: %s\n", mismatch->expected_label,
+                         mismatch->actual_label);
+  g_autoptr(GError) error = NULL;
+  g_autofree char *output = run_diff(expected, actual, &error);
+  char *hunks = output ? strstr(output, "\n@@") : NULL, *position = NULL;
+  if (!hunks) {
+    g_string_append_printf(text, "(no diff: %s)\n", error ? error->message : "diff printed none");
+    return;
+  }
+  for (const char *line = strtok_r(hunks, "\n", &position); line;
+       line = strtok_r(NULL, "\n", &position))
+    append_diff_line(text, line);
+}
+
+void append_mismatch(GString *text, const struct scenario *scenario,
+                     const struct mismatch *mismatch) {
+  const struct result *result = mismatch->actual;
+  struct span expected = {mismatch->expected->str, mismatch->expected->len},
+              actual = {result->transcript->str, result->transcript->len};
+  size_t differing = 0;
+  for (size_t index = 0; expected.length > 0 || actual.length > 0; index++) {
+    /* Once a report was added or removed, sections no longer pair up. */
+    bool pair_up = same_heading(expected, actual);
+    struct span from = expected, to = actual;
+    if (pair_up) {
+      from = take_section(&expected);
+      to = take_section(&actual);
+    }
+    if (!same_text(from, to) && ++differing <= MOST_SECTIONS_SHOWN) {
+      if (index < result->section_ops->len)
+        append_op_location(text, scenario, g_array_index(result->section_ops, uint32_t, index));
+      else
+        g_string_append_printf(text, "%s: no line prints this\n", scenario->path);
+      append_diff(text, mismatch, from, to);
+    }
+    if (!pair_up) break;
+  }
+  if (differing > MOST_SECTIONS_SHOWN)
+    g_string_append_printf(text, "and %zu more of its reports differ\n",
+                           differing - MOST_SECTIONS_SHOWN);
+}
+
+/* The line's first words, which say what sort of line it is. */
+static void append_line_sort(GString *kind, const char *line) {
+  size_t length = strcspn(line, "\n");
+  const char *range_end = memmem(line, length, " - 0x", strlen(" - 0x"));
+  if (range_end) line = range_end + strcspn(range_end, "]\n");
+  line += strspn(line, " \t(]");
+  if (*line == '-' || *line == '[')
+    g_string_append(kind, *line == '-' ? "category" : "frame");
+  else if (strspn(line, G_CSET_a_2_z G_CSET_A_2_Z) == 0)
+    g_string_append(kind, "other");
+  else
+    g_string_append_len(kind, line, (gssize)strspn(line, G_CSET_a_2_z G_CSET_A_2_Z));
+}
+
+char *mismatch_kind(const struct mismatch *mismatch) {
+  const char *expected = mismatch->expected->str, *actual = mismatch->actual->transcript->str;
+  size_t line_start = 0, heading_start = 0;
+  for (size_t i = 0; expected[i] && expected[i] == actual[i]; i++) {
+    if (expected[i] != '\n') continue;
+    if (g_str_has_prefix(expected + line_start, HEADING_MARK))
+      heading_start = line_start + strlen(HEADING_MARK);
+    line_start = i + 1;
+  }
+  const char *heading = expected + heading_start;
+  GString *kind = g_string_new(g_str_has_prefix(heading, "pp")                       ? "pp"
+                               : memmem(heading, strcspn(heading, "\n"), ".diff", 5) ? "diff"
+                                                                                     : "report");
+  g_string_append(kind, " expects ");
+  append_line_sort(kind, expected + line_start);
+  g_string_append(kind, " and has ");
+  append_line_sort(kind, actual + line_start);
+  return g_string_free(kind, FALSE);
+}

@@ -1,0 +1,99 @@
+/* Lines that describe the whole scenario and run nothing. */
+#include "language/parser.h"
+
+static bool only_once(struct parser *parser, bool *seen) {
+  if (*seen)
+    return scan_fail(&parser->scanner, parser->verb_start, "a scenario has one '%s' line at most",
+                     parser->scanner.word->str);
+  *seen = true;
+  return true;
+}
+
+static bool parse_level(struct parser *parser) {
+  uint8_t level = 0;
+  if (!only_once(parser, &parser->has_level) ||
+      !scan_choice(&parser->scanner, "level",
+                   (const char *const[]){"off", "summary", "detail", NULL}, &level))
+    return false;
+  parser->scenario->level = level;
+  return true;
+}
+
+/* Up to the end of the line or a quote. */
+static bool parse_profile_set(struct scanner *scanner, uint32_t *set) {
+  const char *words[MOST_PROFILES + 2] = {0};
+  size_t count = 0;
+  for (; nmt_profile_at(count); count++) words[count] = nmt_profile_name(nmt_profile_at(count));
+  words[count] = "all";
+  *set = 0;
+  do {
+    uint8_t index = 0;
+    if (!scan_choice(scanner, "profile", words, &index)) return false;
+    *set |= index == count ? (1U << count) - 1 : 1U << index;
+  } while (!scan_at_end(scanner) && *scanner->at != '"');
+  return true;
+}
+
+static bool parse_profiles(struct parser *parser) {
+  return only_once(parser, &parser->has_profiles) &&
+         parse_profile_set(&parser->scanner, &parser->scenario->profiles);
+}
+
+static bool parse_reasons(struct parser *parser, char **reasons) {
+  const struct scenario *scenario = parser->scenario;
+  uint32_t set = 0;
+  if (!parse_profile_set(&parser->scanner, &set) ||
+      !scan_word(&parser->scanner, "a reason in double quotes", ""))
+    return false;
+  for (size_t i = 0; i < MOST_PROFILES; i++) {
+    if (!(set >> i & 1)) continue;
+    if (scenario->skip_reasons[i] || scenario->xfail_reasons[i])
+      return scan_fail(&parser->scanner, parser->verb_start, "%s already has a skip or an xfail",
+                       nmt_profile_name(nmt_profile_at(i)));
+    reasons[i] = g_strdup(parser->scanner.word->str);
+  }
+  return true;
+}
+
+static bool parse_skip(struct parser *parser) {
+  return parse_reasons(parser, parser->scenario->skip_reasons);
+}
+static bool parse_xfail(struct parser *parser) {
+  return parse_reasons(parser, parser->scenario->xfail_reasons);
+}
+static bool parse_thread_per_step(struct parser *parser) {
+  return only_once(parser, &parser->scenario->thread_per_step);
+}
+static bool parse_raw_counts(struct parser *parser) {
+  return only_once(parser, &parser->scenario->raw_counts);
+}
+
+static const struct {
+  const char *word;
+  bool (*parse)(struct parser *parser);
+} directives[] = {
+    {"level", parse_level},
+    {"profiles", parse_profiles},
+    {"skip", parse_skip},
+    {"xfail", parse_xfail},
+    {"site", parse_site_definition},
+    {"thread-per-step", parse_thread_per_step},
+    {"raw-counts", parse_raw_counts},
+};
+
+bool parse_directive(struct parser *parser, bool *is_directive) {
+  struct scanner *scanner = &parser->scanner;
+  for (size_t i = 0; i < G_N_ELEMENTS(directives); i++) {
+    if (g_ascii_strcasecmp(scanner->word->str, directives[i].word) != 0) continue;
+    *is_directive = true;
+    return directives[i].parse(parser) &&
+           (scan_at_end(scanner) ||
+            scan_fail(scanner, scanner->at, "too many operands for '%s'", directives[i].word));
+  }
+  return false;
+}
+
+void suggest_directives(struct suggestion *suggestion) {
+  for (size_t i = 0; i < G_N_ELEMENTS(directives); i++)
+    suggestion_consider(suggestion, directives[i].word);
+}

@@ -1,0 +1,147 @@
+/* The names of regions, blocks, arenas, marks, files and sites. */
+#include "language/parser.h"
+
+/* Regions without at= start on such a boundary, with at least this much free between them. */
+static const uint64_t REGION_SPACING = UINT64_C(1) << 32;
+
+static const char *const kind_words[] = {"a region", "a block", "an arena", "a mark",
+                                         "a memory file"};
+
+bool parse_used_name(struct parser *parser, const char *what, unsigned kinds, struct name **name) {
+  struct scanner *scanner = &parser->scanner;
+  if (!scan_name(scanner, what)) return false;
+  *name = g_hash_table_lookup(parser->names, scanner->word->str);
+  if (!*name) {
+    struct suggestion suggestion = {.typed = scanner->word->str};
+    GHashTableIter known;
+    g_hash_table_iter_init(&known, parser->names);
+    for (gpointer key = NULL; g_hash_table_iter_next(&known, &key, NULL);)
+      suggestion_consider(&suggestion, key);
+    return scan_fail_unknown(scanner, "name", &suggestion, "no earlier line introduces it");
+  }
+  enum name_kind kind = (*name)->kind;
+  if (!(kinds >> kind & 1))
+    return scan_fail(scanner, scanner->word_start, "'%s' is %s (line %u), and %s is needed here",
+                     scanner->word->str, kind_words[kind], (*name)->line,
+                     kind_words[__builtin_ctz(kinds)]);
+  if (kind == NAME_ARENA && (*name)->live_count <= 0)
+    return scan_fail(scanner, scanner->word_start, "the arena '%s' is already destroyed",
+                     scanner->word->str);
+  return true;
+}
+
+/* A region keeps its place when it is reserved again, as long as it fits there. */
+static bool place_region(struct parser *parser, struct op *op, struct name *name) {
+  uint64_t extent = 0, end = 0;
+  bool overflows = __builtin_add_overflow(op->bytes, parser->repeats[parser->depth].span, &extent);
+  if (parser->has_address) {
+    name->address = op->address;
+    name->room = UINT64_MAX;
+  } else if (overflows || name->room == 0 || extent > name->room) {
+    if (overflows ||
+        __builtin_add_overflow(parser->next_region_address + 2 * REGION_SPACING - 1, extent,
+                               &end) ||
+        end > UINT64_MAX - 2 * REGION_SPACING)
+      return scan_fail(&parser->scanner, parser->new_name_start,
+                       "there is no room for this region in 64 bits; place it with at=");
+    name->address = parser->next_region_address;
+    parser->next_region_address = end - end % REGION_SPACING;
+    name->room = parser->next_region_address - name->address;
+  }
+  op->address = name->address;
+  return true;
+}
+
+static bool bind_new_name(struct parser *parser, struct op *op) {
+  enum name_kind kind = op->verb == VERB_ARENA_MARK ? NAME_MARK : verbs[op->verb].names;
+  const char *text = parser->new_name->str;
+  struct name *known = g_hash_table_lookup(parser->names, text);
+  bool is_taken =
+      known && (known->kind != kind || (known->live_count > 0 && parser->depth == 0 && !op->fails));
+  if (is_taken)
+    return scan_fail(&parser->scanner, parser->new_name_start, "'%s' already names %s (line %u)",
+                     text, kind_words[known->kind], known->line);
+
+  struct name name = known ? *known : (struct name){.kind = kind};
+  name.line = op->line;
+  if (kind == NAME_REGION) {
+    if (!place_region(parser, op, &name)) return false;
+  } else {
+    if (!known) name.object = ++parser->scenario->object_count;
+    *(kind == NAME_MARK ? &op->mark : &op->object) = name.object;
+    if (kind != NAME_MARK) name.live_count += (int64_t)parser->repeats[parser->depth].times;
+  }
+  if (kind == NAME_FILE && !op->text) op->text = add_text(parser->scenario, text);
+
+  if (op->fails) return true; /* what is refused names nothing */
+  if (known)
+    *known = name;
+  else
+    g_hash_table_insert(parser->names, g_strdup(text), g_memdup2(&name, sizeof name));
+  return true;
+}
+
+bool bind_names(struct parser *parser, struct op *op) {
+  bool ends_one =
+      (op->verb == VERB_FREE || op->verb == VERB_ARENA_DESTROY) && !op->fails && op->object;
+  if (ends_one) parser->used_name->live_count -= (int64_t)parser->repeats[parser->depth].times;
+  return !parser->new_name_start || bind_new_name(parser, op);
+}
+
+/* The scanner's word, as a frame: an address, or else a name. */
+static bool frame_of_word(struct parser *parser, uintptr_t *address) {
+  struct scanner *scanner = &parser->scanner;
+  const char *word = scanner->word->str;
+  if (!scanned_in_quotes(scanner) && g_ascii_strncasecmp(word, "0x", 2) == 0) {
+    guint64 value = 0;
+    if (!g_ascii_string_to_unsigned(word + 2, 16, 1, UINTPTR_MAX, &value, NULL))
+      return scan_fail(scanner, scanner->word_start,
+                       "a frame's address is a hex number above 0 that fits in 64 bits");
+    *address = value;
+    return true;
+  }
+  *address = GPOINTER_TO_SIZE(g_hash_table_lookup(parser->frames, word));
+  if (*address) return true;
+  char *kept = g_strdup(word);
+  *address = named_frame_address(parser->scenario->frame_names->len);
+  g_ptr_array_add(parser->scenario->frame_names, kept);
+  g_hash_table_insert(parser->frames, kept, GSIZE_TO_POINTER(*address));
+  return true;
+}
+
+static uint32_t add_site(struct parser *parser, const char *name, const nmt_stack *stack) {
+  uint32_t index = parser->scenario->sites->len;
+  g_array_append_val(parser->scenario->sites, *stack);
+  g_hash_table_insert(parser->sites, g_strdup(name), GUINT_TO_POINTER(index));
+  return index;
+}
+
+bool parse_site_definition(struct parser *parser) {
+  struct scanner *scanner = &parser->scanner;
+  if (!scan_word(scanner, "the site's NAME", "")) return false;
+  if (g_hash_table_contains(parser->sites, scanner->word->str))
+    return scan_fail(scanner, scanner->word_start,
+                     "the site '%s' is already in use; define it once, before its first use",
+                     scanner->word->str);
+  g_autofree char *name = g_strdup(scanner->word->str);
+  nmt_stack stack = {{0}};
+  for (size_t depth = 0; depth == 0 || !scan_at_end(scanner); depth++) {
+    if (depth == NMT_STACK_DEPTH)
+      return scan_fail(scanner, scanner->at, "a site has %d frames at most", NMT_STACK_DEPTH);
+    if (!scan_word(scanner, "FRAME", "") || !frame_of_word(parser, &stack.frames[depth]))
+      return false;
+  }
+  add_site(parser, name, &stack);
+  return true;
+}
+
+bool parse_site_use(struct parser *parser, uint32_t *site) {
+  struct scanner *scanner = &parser->scanner;
+  if (!scan_word(scanner, "a site", "=")) return false;
+  *site = GPOINTER_TO_UINT(g_hash_table_lookup(parser->sites, scanner->word->str));
+  if (*site) return true;
+  nmt_stack stack = {{0}};
+  if (!frame_of_word(parser, &stack.frames[0])) return false;
+  *site = add_site(parser, scanner->word->str, &stack);
+  return true;
+}

@@ -1,0 +1,58 @@
+/* The parser's state, shared by its parts. A function that returns false has set the error. */
+#ifndef SCN_LANGUAGE_PARSER_H
+#define SCN_LANGUAGE_PARSER_H
+
+#include "language/scanner.h"
+#include "language/verbs.h"
+
+struct name {
+  enum name_kind kind;
+  uint32_t line;
+  uint32_t object;
+  int64_t live_count; /* blocks or arenas that it holds */
+  uint64_t address;   /* of a region */
+  uint64_t room;      /* from there to the next address that is handed out */
+};
+
+struct open_repeat {
+  size_t op;
+  uint64_t times; /* that a line in it runs, counting the repeats around it */
+  uint64_t span;  /* the furthest that they all shift an address */
+};
+
+struct parser {
+  struct scanner scanner;
+  struct scenario *scenario;
+  GHashTable *names;  /* to struct name */
+  GHashTable *sites;  /* to an index in scenario->sites */
+  GHashTable *frames; /* to an address */
+  uint64_t next_region_address;
+  struct open_repeat repeats[DEEPEST_REPEAT + 1]; /* the first stands for the file itself */
+  size_t depth;
+  bool has_level, has_profiles, has_check;
+
+  /* Of the current line. */
+  const char *verb_start;
+  GString *new_name;
+  const char *new_name_start;
+  struct name *used_name;
+  bool has_address;
+  GString *pointer_text; /* a WHERE in the one spelling that transcripts use */
+};
+
+/* directives.c. False with no error set if `word` is no directive. */
+bool parse_directive(struct parser *parser, bool *is_directive);
+void suggest_directives(struct suggestion *suggestion);
+
+/* operands.c */
+bool parse_operands(struct parser *parser, struct op *op);
+uint32_t add_text(struct scenario *scenario, const char *text);
+
+/* names.c */
+bool parse_used_name(struct parser *parser, const char *what, unsigned kinds, struct name **name);
+/* Once the line is parsed: binds the name that it introduces, and counts what it ends. */
+bool bind_names(struct parser *parser, struct op *op);
+bool parse_site_definition(struct parser *parser);
+bool parse_site_use(struct parser *parser, uint32_t *site);
+
+#endif

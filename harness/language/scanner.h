@@ -1,0 +1,46 @@
+/* Reads the words of one line. A function that returns false has set the error. */
+#ifndef SCN_LANGUAGE_SCANNER_H
+#define SCN_LANGUAGE_SCANNER_H
+
+#include "support/cli.h"
+#include "support/suggest.h"
+
+struct scanner {
+  const char *path;
+  const char *line_start, *at; /* a line ends in "\n" or NUL */
+  uint32_t line;
+  GString *word;          /* what was last read */
+  const char *word_start; /* and where */
+  GError **error;
+};
+
+/* Sets the error "path:line:column: message", followed by the line and a caret. Returns false. */
+G_GNUC_PRINTF(3, 4)
+bool scan_fail(const struct scanner *scanner, const char *where, const char *format, ...);
+/* "unknown WHAT 'word'", with the suggestion, or else with `otherwise` if that is not NULL. */
+bool scan_fail_unknown(const struct scanner *scanner, const char *what,
+                       const struct suggestion *suggestion, const char *otherwise);
+
+/* Passes blanks. True at the end of the line or at a comment. */
+bool scan_at_end(struct scanner *scanner);
+/* Passes blanks, and `text` if it comes next. */
+bool scan_accept(struct scanner *scanner, const char *text);
+/* If "key =" comes next, passes it and leaves the key in `word`. */
+bool scan_key(struct scanner *scanner);
+
+/* Each reads into `word`. `what` is for the message if nothing is there. */
+/* Up to a blank, a comment or one of `stops`; or text in double quotes. */
+bool scan_word(struct scanner *scanner, const char *what, const char *stops);
+/* A letter or "_", then those, digits, dots, and hyphens that no digit follows. */
+bool scan_name(struct scanner *scanner, const char *what);
+/* Decimal or hex, with a unit. `word` gets the number as typed and the unit as one capital. */
+bool scan_size(struct scanner *scanner, const char *what, uint64_t *value);
+/* One of the NULL-terminated `words`, in any letter case. */
+bool scan_choice(struct scanner *scanner, const char *what, const char *const *words,
+                 uint8_t *index);
+
+static inline bool scanned_in_quotes(const struct scanner *scanner) {
+  return *scanner->word_start == '"';
+}
+
+#endif

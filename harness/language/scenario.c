@@ -1,0 +1,67 @@
+#include "language/scenario.h"
+
+#include "support/text_file.h"
+
+static const uintptr_t FIRST_FRAME_ADDRESS = 0x00001f0000000010;
+enum { FRAME_SPACING = 0x10 };
+
+struct scenario *scenario_load(const char *path, GError **error) {
+  GString *source = read_text_file(path, MOST_SCENARIO_MEGABYTES, error);
+  return source ? scenario_parse(path, source, error) : NULL;
+}
+
+void scenario_free(struct scenario *scenario) {
+  if (!scenario) return;
+  for (size_t i = 0; i < MOST_PROFILES; i++) {
+    g_free(scenario->skip_reasons[i]);
+    g_free(scenario->xfail_reasons[i]);
+  }
+  g_array_unref(scenario->ops);
+  g_array_unref(scenario->sites);
+  g_ptr_array_unref(scenario->frame_names);
+  g_ptr_array_unref(scenario->texts);
+  g_string_free(scenario->source, TRUE);
+  g_free(scenario->path);
+  g_free(scenario);
+}
+
+char *op_source(const struct scenario *scenario, const struct op *op) {
+  const char *line = scenario->source->str + op->line_offset;
+  return g_strstrip(g_strndup(line, strcspn(line, "\n")));
+}
+
+size_t profile_index(const nmt_profile *profile) {
+  size_t index = 0;
+  while (nmt_profile_at(index) != profile) index++;
+  return index;
+}
+
+bool scenario_uses_profile(const struct scenario *scenario, const nmt_profile *profile) {
+  size_t index = profile_index(profile);
+  return (scenario->profiles >> index & 1) && !scenario->skip_reasons[index];
+}
+
+const struct op *scenario_foreign_tag(const struct scenario *scenario, const nmt_profile *profile,
+                                      nmt_tag *tag) {
+  for (*tag = 0; *tag < NMT_TAG_COUNT; (*tag)++)
+    if (scenario->first_use_of_tag[*tag] && !nmt_profile_has_tag(profile, *tag))
+      return scenario_op(scenario, scenario->first_use_of_tag[*tag] - 1);
+  return NULL;
+}
+
+char *scenario_skip_reason(const struct scenario *scenario, const nmt_profile *profile) {
+  const char *stated = scenario->skip_reasons[profile_index(profile)];
+  nmt_tag tag = NMT_TAG_NONE;
+  if (stated || !scenario_foreign_tag(scenario, profile, &tag)) return g_strdup(stated);
+  return g_strdup_printf("%s has no tag %s", nmt_profile_name(profile), nmt_tag_name(tag));
+}
+
+uintptr_t named_frame_address(size_t frame_number) {
+  return FIRST_FRAME_ADDRESS + frame_number * FRAME_SPACING;
+}
+
+const char *scenario_frame_name(const struct scenario *scenario, uintptr_t address) {
+  size_t number = (address - FIRST_FRAME_ADDRESS) / FRAME_SPACING;
+  bool is_named = number < scenario->frame_names->len && address == named_frame_address(number);
+  return is_named ? g_ptr_array_index(scenario->frame_names, number) : NULL;
+}

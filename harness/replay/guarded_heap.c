@@ -1,0 +1,97 @@
+#include "replay/guarded_heap.h"
+
+#include <unistd.h>
+
+enum { GUARD_BYTES = 64, HEADER_BYTES = 16, DIRTY_BYTES = 8192, DIRT = 0xa5 };
+
+struct allocation {
+  GList link;
+  size_t bytes;
+  unsigned char guard[GUARD_BYTES];
+  unsigned char memory[];
+};
+
+G_STATIC_ASSERT(offsetof(struct allocation, memory) % 16 == 0);
+
+static struct allocation *allocation_of(void *memory) {
+  return (struct allocation *)((char *)memory - offsetof(struct allocation, memory));
+}
+
+/* The kernel would promise more than there is, and kill the process later. */
+static bool may_allocate(struct guarded_heap *heap, size_t bytes) {
+  if (++heap->calls == heap->failing_call) return false;
+  static _Thread_local size_t machine_bytes;
+  if (!machine_bytes)
+    machine_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+  size_t budget = heap->will_be_touched ? machine_bytes / 4 : machine_bytes;
+  heap->ran_out = bytes > budget || heap->live_bytes > budget - bytes;
+  return !heap->ran_out;
+}
+
+static void *adopt(struct guarded_heap *heap, struct allocation *allocation, size_t bytes) {
+  allocation->link = (GList){.data = allocation};
+  allocation->bytes = bytes;
+  g_queue_push_head_link(&heap->allocations, &allocation->link);
+  heap->live_bytes += bytes;
+  memset(allocation->guard, DIRT, GUARD_BYTES);
+  memset(allocation->memory + bytes, DIRT, GUARD_BYTES);
+  return allocation->memory;
+}
+
+/* Also wipes the tracker's header, or a later `pp` could find it in recycled memory. */
+static void disown(struct guarded_heap *heap, struct allocation *allocation) {
+  g_queue_unlink(&heap->allocations, &allocation->link);
+  heap->live_bytes -= allocation->bytes;
+  explicit_bzero(allocation->memory, (size_t)2 * HEADER_BYTES);
+}
+
+static void *allocate(void *context, size_t bytes) {
+  struct guarded_heap *heap = context;
+  if (!may_allocate(heap, bytes)) return NULL;
+  struct allocation *allocation = malloc(sizeof *allocation + bytes + GUARD_BYTES);
+  heap->ran_out = !allocation;
+  if (!allocation) return NULL;
+  memset(allocation->memory, DIRT, MIN(bytes, DIRTY_BYTES));
+  return adopt(heap, allocation, bytes);
+}
+
+static void *reallocate(void *context, void *memory, size_t bytes) {
+  struct guarded_heap *heap = context;
+  struct allocation *old = allocation_of(memory);
+  size_t old_bytes = old->bytes;
+  if (!may_allocate(heap, bytes - MIN(bytes, old_bytes))) return NULL;
+  unsigned char start[2 * HEADER_BYTES];
+  memcpy(start, memory, sizeof start);
+  disown(heap, old);
+  struct allocation *moved = realloc(old, sizeof *old + bytes + GUARD_BYTES);
+  heap->ran_out = !moved;
+  struct allocation *result = moved ? moved : old;
+  memcpy(result->memory, start, sizeof start);
+  if (moved && bytes > old_bytes)
+    memset(moved->memory + old_bytes, DIRT, MIN(bytes - old_bytes, DIRTY_BYTES));
+  adopt(heap, result, moved ? bytes : old_bytes);
+  return moved ? moved->memory : NULL;
+}
+
+void guarded_heap_discard(struct guarded_heap *heap, void *memory) {
+  if (!memory) return;
+  disown(heap, allocation_of(memory));
+  free(allocation_of(memory));
+}
+
+static void release(void *context, void *memory) {
+  struct guarded_heap *heap = context;
+  if (heap->keeps_release)
+    heap->kept = memory;
+  else
+    guarded_heap_discard(heap, memory);
+}
+
+nmt_allocator guarded_heap_allocator(struct guarded_heap *heap) {
+  return (nmt_allocator){allocate, reallocate, release, heap};
+}
+
+void guarded_heap_clear(struct guarded_heap *heap) {
+  for (struct allocation *allocation = NULL; (allocation = g_queue_peek_head(&heap->allocations));)
+    guarded_heap_discard(heap, allocation->memory);
+}

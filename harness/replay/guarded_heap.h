@@ -1,0 +1,29 @@
+/* The memory behind a scenario's blocks and chunks, for both backends.
+ *
+ * Each allocation has guard zones that a scenario may write into, starts out dirty so that zero
+ * fill shows, and can be kept after its release, so that deliberate corruption stays harmless. */
+#ifndef SCN_REPLAY_GUARDED_HEAP_H
+#define SCN_REPLAY_GUARDED_HEAP_H
+
+#include "support/cli.h"
+
+struct guarded_heap {
+  GQueue allocations;
+  size_t live_bytes;
+  bool will_be_touched; /* zero fill is on, so untouched pages no longer come free */
+
+  uint64_t calls;
+  uint64_t failing_call; /* its number; 0 for none */
+  bool ran_out;          /* a request was more than the machine has */
+
+  bool keeps_release; /* a release only notes the memory in `kept` */
+  void *kept;
+};
+
+/* For a heap that is all zeros at first. It is not thread-safe. */
+nmt_allocator guarded_heap_allocator(struct guarded_heap *heap);
+/* Frees memory that was kept. Accepts NULL. */
+void guarded_heap_discard(struct guarded_heap *heap, void *memory);
+void guarded_heap_clear(struct guarded_heap *heap);
+
+#endif

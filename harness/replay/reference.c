@@ -1,0 +1,208 @@
+#include "replay/reference.h"
+
+struct reference {
+  struct backend backend;
+  nmt_tracker *tracker;
+  const nmt_stack *site;          /* of the step that is running */
+  uint64_t records_until_failure; /* 0: none is to fail */
+  GHashTable *arenas;             /* each live one, to its storage if that is ours */
+};
+
+nmt_tracker *reference_tracker(const struct backend *backend) {
+  return ((const struct reference *)backend)->tracker;
+}
+
+static bool record_fails(struct reference *self) {
+  return self->records_until_failure > 0 && --self->records_until_failure == 0;
+}
+
+static void *allocate_record(void *self, size_t bytes) {
+  return record_fails(self) ? NULL : malloc(bytes);
+}
+
+static void *reallocate_record(void *self, void *memory, size_t bytes) {
+  return record_fails(self) ? NULL : realloc(memory, bytes);
+}
+
+static void release_record(void *self, void *memory) {
+  (void)self;
+  free(memory);
+}
+
+static void capture_site(void *self, uintptr_t caller, nmt_stack *stack) {
+  (void)caller;
+  *stack = *((struct reference *)self)->site;
+}
+
+static void name_frame(void *self, uintptr_t address, nmt_frame_name *name) {
+  const char *known = scenario_frame_name(((struct backend *)self)->scenario, address);
+  if (known) g_strlcpy(name->function, known, sizeof name->function);
+}
+
+static void note_fault(void *self, const nmt_fault *fault) {
+  struct damage *damage = &((struct backend *)self)->damage;
+  g_free(damage->text);
+  *damage = (struct damage){fault->damage, true, fault->site, g_strdup(fault->text)};
+}
+
+static void append_printed(void *printed, const char *text, size_t length) {
+  g_string_append_len(printed, text, (gssize)length);
+}
+
+static nmt_status create_arena(struct reference *self, struct step *step) {
+  g_autofree nmt_arena_storage *storage =
+      step->op->choice == STORAGE_CALLER ? g_new(nmt_arena_storage, 1) : NULL;
+  nmt_arena *arena = NULL;
+  nmt_status status = nmt_arena_create(self->tracker, step->tag, step->bytes, storage, &arena);
+  if (status == NMT_OK) g_hash_table_insert(self->arenas, arena, g_steal_pointer(&storage));
+  step->object = arena;
+  return status;
+}
+
+static nmt_status apply_to_arena(struct reference *self, struct step *step) {
+  void *memory = NULL;
+  switch (step->op->verb) {
+  case VERB_ARENA: return create_arena(self, step);
+  case VERB_ARENA_ALLOC: return nmt_arena_allocate(step->object, step->bytes, &memory);
+  case VERB_ARENA_ROLLBACK: return nmt_arena_rollback(step->object, step->mark->reference);
+  case VERB_ARENA_MARK: step->mark->reference = nmt_arena_position(step->object); break;
+  case VERB_ARENA_DESTROY: g_hash_table_remove(self->arenas, step->object); break;
+  default: nmt_clean_chunk_pool(self->tracker);
+  }
+  return NMT_OK;
+}
+
+static nmt_status apply_to_block(struct reference *self, struct step *step) {
+  const struct op *op = step->op;
+  if (op->verb == VERB_MALLOC)
+    return nmt_malloc(self->tracker, step->bytes, step->tag, &step->object);
+  step->object = (void *)step->address;
+  /* A bare address may be unmapped, and free() reads the header without asking. */
+  nmt_status status =
+      op->object || !step->object ? NMT_OK : nmt_check_block(self->tracker, step->object);
+  if (status != NMT_OK) return status;
+  return op->verb == VERB_FREE ? nmt_free(self->tracker, step->object)
+                               : nmt_realloc(self->tracker, step->bytes, step->tag, &step->object);
+}
+
+static nmt_status set_runtime_figures(nmt_tracker *tracker, nmt_runtime_figure first,
+                                      const uint64_t *values, unsigned count) {
+  for (unsigned i = 0; i < count; i++) nmt_set_runtime_figure(tracker, first + i, values[i]);
+  return NMT_OK;
+}
+
+/* In a scenario a reply such as "No baseline for comparison" is output like any other. */
+static nmt_status print(struct reference *self, const struct step *step) {
+  nmt_sink sink = {append_printed, self->backend.printed};
+  const struct op *op = step->op;
+  nmt_status status = NMT_OK;
+  if (op->verb == VERB_BASELINE)
+    status = nmt_baseline(self->tracker);
+  else if (op->verb == VERB_PP)
+    status = nmt_print_pointer(self->tracker, step->address, sink);
+  else if (op->choice == REPORT_AT_EXIT)
+    status = nmt_print_exit_report(self->tracker, sink);
+  else
+    status = nmt_print_report(self->tracker, op->choice, step->text, sink);
+  return status == NMT_ERR_OUT_OF_MEMORY || op->fails ? status : NMT_OK;
+}
+
+static nmt_status create_file(nmt_tracker *tracker, struct step *step) {
+  nmt_memory_file *file = NULL;
+  nmt_status status = nmt_memory_file_create(tracker, step->text, &file);
+  step->object = file;
+  return status;
+}
+
+static nmt_status apply(struct backend *backend, struct step *step) {
+  struct reference *self = (struct reference *)backend;
+  nmt_tracker *tracker = self->tracker;
+  const struct op *op = step->op;
+  self->site = step->site;
+  switch (op->verb) {
+  case VERB_RESERVE: return nmt_record_reserve(tracker, step->address, step->bytes, step->tag);
+  case VERB_COMMIT: return nmt_record_commit(tracker, step->address, step->bytes);
+  case VERB_UNCOMMIT: return nmt_record_uncommit(tracker, step->address, step->bytes);
+  case VERB_RELEASE: return nmt_record_release(tracker, step->address, step->bytes);
+  case VERB_RETAG: return nmt_record_retag(tracker, step->address, step->bytes, step->tag);
+  case VERB_SPLIT:
+    return nmt_record_split(tracker, step->address, step->bytes, op->extra[0], step->tag,
+                            op->high_tag);
+  case VERB_THREAD_START: return nmt_record_thread_start(tracker, step->address, step->bytes);
+  case VERB_THREAD_END: return nmt_record_thread_end(tracker, step->address, step->bytes);
+  case VERB_FILE: return create_file(tracker, step);
+  case VERB_FILE_ALLOC:
+    return nmt_memory_file_allocate(step->object, step->address, step->bytes, step->tag);
+  case VERB_FILE_FREE: return nmt_memory_file_free(step->object, step->address, step->bytes);
+  case VERB_MALLOC:
+  case VERB_REALLOC:
+  case VERB_FREE: return apply_to_block(self, step);
+  case VERB_ZERO_FILL: nmt_set_zero_fill(tracker, op->choice); return NMT_OK;
+  case VERB_LIMIT: return nmt_set_malloc_limit(tracker, step->tag, step->bytes, op->choice);
+  case VERB_FAIL_ALLOC: self->records_until_failure = step->bytes; return NMT_OK;
+  case VERB_CLASSES:
+    return set_runtime_figures(tracker, NMT_RUNTIME_INSTANCE_CLASSES,
+                               (uint64_t[]){op->bytes, op->extra[0]}, 2);
+  case VERB_METASPACE:
+    return set_runtime_figures(tracker,
+                               op->choice == SPACE_CLASS ? NMT_RUNTIME_CLASS_SPACE_RESERVED
+                                                         : NMT_RUNTIME_METADATA_RESERVED,
+                               (uint64_t[]){op->address, op->bytes, op->extra[0], op->extra[1]}, 4);
+  case VERB_READONLY:
+    return nmt_set_runtime_figure(tracker, NMT_RUNTIME_SHARED_READONLY, op->bytes);
+  case VERB_BASELINE:
+  case VERB_REPORT:
+  case VERB_PP: return print(self, step);
+  default: return apply_to_arena(self, step);
+  }
+}
+
+static uint64_t read_figure(struct backend *backend, nmt_tag tag, nmt_figure figure,
+                            const nmt_stack *site) {
+  nmt_tracker *tracker = reference_tracker(backend);
+  return site ? nmt_site_figure(tracker, site, tag, figure) : nmt_tag_figure(tracker, tag, figure);
+}
+
+static size_t region_bytes_from(struct backend *backend, uintptr_t address) {
+  return nmt_region_bytes_from(reference_tracker(backend), address);
+}
+
+static const char *validate(struct backend *backend) {
+  const char *broken_rule = NULL;
+  nmt_tracker_validate(reference_tracker(backend), &broken_rule);
+  return broken_rule;
+}
+
+static void destroy_arena(void *arena) { nmt_arena_destroy(arena); }
+
+struct backend *reference_backend_new(const struct scenario *scenario, const nmt_profile *profile) {
+  static const struct backend_functions functions = {apply, read_figure, region_bytes_from,
+                                                     validate};
+  struct reference *self = g_new0(struct reference, 1);
+  self->backend = (struct backend){.functions = &functions,
+                                   .scenario = scenario,
+                                   .profile = profile,
+                                   .printed = g_string_new(NULL)};
+  self->arenas = g_hash_table_new_full(NULL, NULL, destroy_arena, g_free);
+
+  nmt_allocator heap = guarded_heap_allocator(&self->backend.heap);
+  nmt_options options = NMT_OPTIONS_INIT(scenario->level);
+  options.profile = profile;
+  options.heap = &heap;
+  options.bookkeeping = &(nmt_allocator){allocate_record, reallocate_record, release_record, self};
+  options.stack_source = &(nmt_stack_source){capture_site, name_frame, self};
+  options.on_fault = note_fault;
+  options.fault_context = self;
+  if (nmt_tracker_create(&options, &self->tracker) != NMT_OK) g_error("out of memory");
+  return &self->backend;
+}
+
+void reference_backend_free(struct backend *backend) {
+  struct reference *self = (struct reference *)backend;
+  g_hash_table_unref(self->arenas);
+  nmt_tracker_destroy(self->tracker);
+  guarded_heap_clear(&backend->heap);
+  g_string_free(backend->printed, TRUE);
+  g_free(backend->damage.text);
+  g_free(self);
+}

@@ -1,0 +1,11 @@
+/* The backend that runs libnmt. */
+#ifndef SCN_REPLAY_REFERENCE_H
+#define SCN_REPLAY_REFERENCE_H
+
+#include "replay/backend.h"
+
+struct backend *reference_backend_new(const struct scenario *scenario, const nmt_profile *profile);
+void reference_backend_free(struct backend *backend);
+nmt_tracker *reference_tracker(const struct backend *backend);
+
+#endif

@@ -1,0 +1,187 @@
+#include "language/verbs.h"
+#include "replay/player.h"
+#include "replay/reference.h"
+#include "support/text_file.h"
+
+#include <inttypes.h>
+
+void player_fail(struct player *player, const char *kind, const char *format, ...) {
+  if (player->has_failed[player->op]) return;
+  player->has_failed[player->op] = true;
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *message = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  result_add_failure(player->result, player->op, kind, message);
+}
+
+bool player_was_interrupted(struct player *player) {
+  struct backend *backend = player->backend;
+  if (!backend->lacks && !backend->broke) return false;
+  /* A figure that cannot be read leaves the state as it was, so the rest can still be checked. */
+  player->result->stopped |= scenario_op(player->scenario, player->op)->verb < VERB_EXPECT;
+  if (backend->broke) player_fail(player, "fatal error", "%s", backend->broke);
+  if (backend->lacks && !player->result->lacks) player->result->lacks = g_strdup(backend->lacks);
+  g_free(g_steal_pointer(&backend->broke));
+  backend->lacks = NULL;
+  return true;
+}
+
+static void validate(struct player *player) {
+  const char *broken_rule = player->backend->functions->validate(player->backend);
+  if (!broken_rule) return;
+  player_fail(player, "broken invariant", "after this, an invariant is broken: %s", broken_rule);
+  player->result->stopped = true;
+}
+
+static void replace_address(GString *text, uintptr_t real, uintptr_t shown) {
+  g_autofree char *from = g_strdup_printf("0x%016" PRIxPTR, real),
+                  *to = g_strdup_printf("0x%016" PRIxPTR, shown);
+  g_string_replace(text, from, to, 0);
+}
+
+static void add_section(struct player *player, const struct step *step) {
+  const struct op *op = step->op;
+  GString *transcript = player->result->transcript, *printed = player->backend->printed;
+  g_string_append_printf(transcript, HEADING_MARK "%s ", verbs[op->verb].word);
+  if (op->verb == VERB_REPORT)
+    g_string_append_printf(transcript, "%s%s", verbs[op->verb].choices[op->choice],
+                           step->text ? " scale=" : "");
+  g_string_append_printf(transcript, "%s\n", step->text ? step->text : "");
+  if (op->object) {
+    replace_address(printed, step->address, stand_in_address(step) + op->address);
+    replace_address(printed, (uintptr_t)step->object, stand_in_address(step));
+  }
+  g_string_append_len(transcript, printed->str, (gssize)printed->len);
+  g_array_append_val(player->result->section_ops, player->op);
+  if (transcript->len <= (size_t)MOST_TRANSCRIPT_MEGABYTES * MEGABYTE) return;
+  player_fail(player, "bad input", "the transcript passes the limit of %d MB",
+              MOST_TRANSCRIPT_MEGABYTES);
+  player->result->bad_input = player->result->stopped = true;
+}
+
+static void fail_status(struct player *player, const struct op *op, nmt_status status) {
+  struct backend *backend = player->backend;
+  g_autofree char *kind =
+      g_strdup_printf("%s gave %s", verbs[op->verb].word, nmt_status_name(status));
+  bool has_dump =
+      status >= NMT_ERR_OVERRUN && status <= NMT_ERR_WILD_POINTER && backend->damage.text;
+  player->result->stopped = true;
+  if (status == NMT_ERR_OUT_OF_MEMORY && backend->heap.ran_out) {
+    player_fail(player, kind,
+                "out of memory: the scenario asks for more real memory than this machine has");
+    player->result->bad_input = true;
+  } else if (status == NMT_OK) {
+    player_fail(player, kind, "expected it to fail with %s, but it succeeded",
+                nmt_status_name(op->fails));
+  } else {
+    player_fail(player, kind, "expected %s%s, but it was refused with %s: %s\n%s",
+                op->fails ? "it to fail with " : "success",
+                op->fails ? nmt_status_name(op->fails) : "", nmt_status_name(status),
+                nmt_status_meaning(status), has_dump ? backend->damage.text : "");
+  }
+}
+
+static void apply(struct player *player, struct step *step) {
+  struct backend *backend = player->backend;
+  const struct op *op = step->op;
+  struct all_figures before;
+  if (op->fails) read_all_figures(backend, &before);
+  if (op->verb == VERB_ZERO_FILL) backend->heap.will_be_touched = op->choice;
+  g_string_truncate(backend->printed, 0);
+
+  backend->heap.keeps_release = op->verb == VERB_FREE;
+  nmt_status status = backend->functions->apply(backend, step);
+  backend->heap.keeps_release = false;
+  if (player_was_interrupted(player)) return;
+
+  if (backend->withheld) {
+    backend->withheld = false;
+    player->result->withheld++;
+  } else if (status != op->fails) {
+    fail_status(player, op, status);
+  } else if (op->fails) {
+    check_unchanged(player, &before);
+  } else {
+    update_holdings(player, step);
+    if (op->verb == VERB_REPORT || op->verb == VERB_PP) add_section(player, step);
+    if (op->verb == VERB_REPORT) validate(player);
+  }
+}
+
+static void *play_op(void *context) {
+  struct player *player = context;
+  const struct observer *observer = player->observer;
+  struct step step = {.op = scenario_op(player->scenario, player->op)};
+  const struct op *op = step.op;
+  if (observer->before) observer->before(observer->context, player->op);
+  if (!resolve_step(player, &step)) return NULL;
+
+  struct guarded_heap *heap = &player->backend->heap;
+  if (op->verb == VERB_EXPECT)
+    check_figure(player, &step);
+  else if (op->verb == VERB_EXPECT_BYTES)
+    check_bytes(player, &step);
+  else if (op->verb == VERB_EXPECT_DAMAGE)
+    check_damage(player, &step);
+  else if (op->verb == VERB_WRITE)
+    memset((void *)step.address, (int)op->extra[0], step.bytes);
+  else if (op->verb == VERB_FAIL_ALLOC && op->choice == FAIL_HEAP)
+    heap->failing_call = heap->calls + op->bytes;
+  else
+    apply(player, &step);
+  if (observer->after) observer->after(observer->context, player->backend, &step, player->result);
+  return NULL;
+}
+
+struct loop {
+  uint32_t repeat_op;
+  uint64_t rounds_left, outer_shift;
+};
+
+static void play_all(struct player *player) {
+  const struct scenario *scenario = player->scenario;
+  struct loop loops[DEEPEST_REPEAT + 1] = {{0}}, *loop = loops;
+  for (uint32_t index = 0; index < scenario->ops->len && !player->result->stopped; index++) {
+    const struct op *op = scenario_op(scenario, index);
+    if (op->verb == VERB_REPEAT) {
+      *++loop = (struct loop){index, op->bytes, player->shift};
+    } else if (op->verb != VERB_END) {
+      player->op = index;
+      if (scenario->thread_per_step)
+        g_thread_join(g_thread_new("step", play_op, player));
+      else
+        play_op(player);
+    } else if (--loop->rounds_left > 0) {
+      index = loop->repeat_op;
+      player->shift += scenario_op(scenario, index)->extra[0];
+    } else {
+      player->shift = loop--->outer_shift;
+    }
+  }
+}
+
+struct result *replay(struct backend *backend, const struct observer *observer) {
+  const struct scenario *scenario = backend->scenario;
+  g_autofree bool *has_failed = g_new0(bool, scenario->ops->len);
+  struct player player = {
+      .backend = backend,
+      .scenario = scenario,
+      .observer = observer ? observer : &(struct observer){0},
+      .result = result_new(),
+      .holdings = g_new0(struct holding, scenario->object_count + 1),
+      .has_failed = has_failed,
+  };
+  play_all(&player);
+  if (!player.result->stopped) validate(&player);
+  free_holdings(&player);
+  return player.result;
+}
+
+struct result *replay_on_reference(const struct scenario *scenario, const nmt_profile *profile,
+                                   const struct observer *observer) {
+  struct backend *backend = reference_backend_new(scenario, profile);
+  struct result *result = replay(backend, observer);
+  reference_backend_free(backend);
+  return result;
+}
