@@ -21,11 +21,12 @@ enum {
   BLOCK_ALIGNMENT = 16,
   FIRST_PAGE_END = 4096,
   TAG_SHIFT = 56,
+  LAST_EPITAPH_OFFSET = 16,
 
   HEADER_LIVE = 0xb10c,
   HEADER_DEAD = 0xdead,
-  /* Allocators put their free lists where the header was, so a freed block keeps a second copy at
-   * the start of its payload. */
+  /* Allocators put their free lists where the header was, so a freed block keeps a second copy
+   * in its payload. */
   HEADER_EPITAPH = 0xe917,
   FOOTER_LIVE = 0xf0e7,
   FOOTER_DEAD = 0xdef0,
@@ -36,6 +37,11 @@ _Static_assert(sizeof(struct block_header) == HEADER_BYTES, "reports charge for 
 /* What to ask the allocator for, with room for the epitaph. */
 static inline size_t block_gross_bytes(size_t bytes) {
   return HEADER_BYTES + larger(bytes + FOOTER_BYTES, HEADER_BYTES);
+}
+
+/* glibc writes 32 bytes of links into a large free chunk, and 16 into a small one. */
+static inline size_t epitaph_offset(size_t bytes) {
+  return bytes >= LAST_EPITAPH_OFFSET + HEADER_BYTES ? LAST_EPITAPH_OFFSET : 0;
 }
 
 static inline bool block_size_overflows(size_t bytes) {
@@ -82,10 +88,11 @@ static inline void block_mark_live(void *block, size_t bytes, nmt_tag tag, uint3
 
 static inline void block_mark_dead(void *block) {
   struct block_header *header = header_of(block);
+  struct block_header *epitaph = (void *)((char *)block + epitaph_offset(header_bytes(header)));
   set_footer(block, header_bytes(header), FOOTER_DEAD);
-  header[1] = header[0];
-  header[0].canary = HEADER_DEAD;
-  header[1].canary = HEADER_EPITAPH;
+  *epitaph = *header;
+  epitaph->canary = HEADER_EPITAPH;
+  header->canary = HEADER_DEAD;
 }
 
 /* Reads the memory directly, as free() would. */

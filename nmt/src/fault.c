@@ -20,6 +20,14 @@ static bool footer_is_live(uintptr_t block, const struct block_header *header) {
   return nmti_peek(&footer, block + header_bytes(header), FOOTER_BYTES) && footer == FOOTER_LIVE;
 }
 
+static bool find_epitaph(uintptr_t block, struct block_header *epitaph) {
+  for (size_t offset = 0; offset <= LAST_EPITAPH_OFFSET; offset += BLOCK_ALIGNMENT)
+    if (nmti_peek(epitaph, block + offset, HEADER_BYTES) && epitaph->canary == HEADER_EPITAPH &&
+        header_is_sealed(epitaph) && offset == epitaph_offset(header_bytes(epitaph)))
+      return true;
+  return false;
+}
+
 static struct diagnosis diagnose(uintptr_t block) {
   uintptr_t start = block - HEADER_BYTES;
   struct block_header header, epitaph;
@@ -35,8 +43,7 @@ static struct diagnosis diagnose(uintptr_t block) {
   /* Any part of a live block that is still in place shows that there was one. */
   if (sealed || header.canary == HEADER_LIVE || footer_is_live(block, &header))
     return (struct diagnosis){NMT_ERR_UNDERRUN, start, sealed, header};
-  if (nmti_peek(&epitaph, block, HEADER_BYTES) && epitaph.canary == HEADER_EPITAPH &&
-      header_is_sealed(&epitaph))
+  if (find_epitaph(block, &epitaph))
     return (struct diagnosis){NMT_ERR_DOUBLE_FREE, start, true, epitaph};
   return (struct diagnosis){.status = NMT_ERR_WILD_POINTER, .damage = start};
 }

@@ -9,7 +9,8 @@ NMT_API nmt_status nmt_malloc(nmt_tracker *tracker, size_t bytes, nmt_tag tag, v
 /* `tag` must be the block's own. A NULL `*block` makes it nmt_malloc. After a failure the block is
  * intact. */
 NMT_API nmt_status nmt_realloc(nmt_tracker *tracker, size_t bytes, nmt_tag tag, void **block);
-/* Accepts NULL. Corruption goes to the fault handler, and the block is then left alone. */
+/* Accepts NULL. Corruption goes to the fault handler, and the block is then left alone. Like
+ * free(), it reads the header directly, and faults if the allocator has unmapped that. */
 NMT_API nmt_status nmt_free(nmt_tracker *tracker, void *block);
 
 /* The checks of nmt_free without the free, and safe for any address, mapped or not. */
