@@ -38,6 +38,7 @@ nmt_status nmt_tracker_create(const nmt_options *options, nmt_tracker **tracker)
   created->stack_source = options->stack_source ? *options->stack_source : nmti_native_stacks;
   created->on_fault = options->on_fault ? options->on_fault : abort_on_fault;
   created->fault_context = options->fault_context;
+  created->pp = nmt_pp;
   created->range_pool.allocator = &created->bookkeeping;
   pthread_mutex_init(&created->map_lock, NULL);
   pthread_mutex_init(&created->baseline_lock, NULL);

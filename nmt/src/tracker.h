@@ -50,6 +50,8 @@ struct nmt_tracker {
   nmt_stack_source stack_source;
   void (*on_fault)(void *context, const nmt_fault *fault);
   void *fault_context;
+  /* Only a debugger calls it, so a static link would otherwise leave it out. */
+  void (*pp)(nmt_tracker *tracker, const void *address);
 
   char apart_from_the_lock[CACHE_LINE_BYTES]; /* or every call would miss the cache on the above */
 
