@@ -45,8 +45,40 @@ nmt_status nmt_os_reserve(nmt_tracker *tracker, size_t bytes, size_t alignment, 
   return status;
 }
 
+static nmt_status status_of(bool succeeded) { return succeeded ? NMT_OK : NMT_ERR_SYSTEM; }
+
+static nmt_status commit_pages(const nmt_tracker *tracker, const struct map_plan *plan) {
+  (void)tracker;
+  return status_of(mprotect((void *)plan->start, plan->end - plan->start, PROT_READ | PROT_WRITE) ==
+                   0);
+}
+
+static nmt_status uncommit_pages(const nmt_tracker *tracker, const struct map_plan *plan) {
+  (void)tracker;
+  return status_of(mmap((void *)plan->start, plan->end - plan->start, PROT_NONE,
+                        RESERVE_FLAGS | MAP_FIXED, -1, 0) != MAP_FAILED);
+}
+
+static bool leaves_a_section_reserved(const nmt_tracker *tracker, const struct map_plan *plan) {
+  RANGE_FOREACH_IN (region, &tracker->regions, plan->start, plan->end) {
+    if (region->site->tag == NMT_TAG_CLASS_SHARED &&
+        range_bytes_in(region, plan->start, plan->end) < range_bytes(region))
+      return tracker->profile->rules.shared_sections_stay_reserved;
+  }
+  return false;
+}
+
+/* Pages that stay recorded must stay mapped, or the kernel would give them out again. */
+static nmt_status release_pages(const nmt_tracker *tracker, const struct map_plan *plan) {
+  if (!leaves_a_section_reserved(tracker, plan))
+    return status_of(munmap((void *)plan->start, plan->end - plan->start) == 0);
+  return range_holds(plan->region, plan->start, plan->end) ? uncommit_pages(tracker, plan)
+                                                           : NMT_ERR_CROSSES_REGIONS;
+}
+
 static nmt_status change_mapping(nmt_tracker *tracker, const struct map_request *request,
-                                 int (*system_call)(void *, size_t)) {
+                                 nmt_status (*change_pages)(const nmt_tracker *,
+                                                            const struct map_plan *)) {
   if (request->base % page_bytes() != 0 || request->bytes % page_bytes() != 0)
     return NMT_ERR_BAD_ARGUMENT;
   if (request->bytes == 0 && request->verb != MAP_RELEASE) return NMT_OK;
@@ -56,19 +88,10 @@ static nmt_status change_mapping(nmt_tracker *tracker, const struct map_request 
   /* Recording an uncommit of unreserved space is harmless. Mapping over it is not. */
   if (status == NMT_OK && !plan.region && tracker->level != NMT_LEVEL_OFF)
     status = NMT_ERR_NOT_RESERVED;
-  if (status == NMT_OK && system_call((void *)request->base, request->bytes) != 0)
-    status = NMT_ERR_SYSTEM;
+  if (status == NMT_OK) status = change_pages(tracker, &plan);
   if (status == NMT_OK) nmti_map_apply(tracker, &plan);
   pthread_mutex_unlock(&tracker->map_lock);
   return status;
-}
-
-static int commit_pages(void *base, size_t bytes) {
-  return mprotect(base, bytes, PROT_READ | PROT_WRITE);
-}
-
-static int uncommit_pages(void *base, size_t bytes) {
-  return mmap(base, bytes, PROT_NONE, RESERVE_FLAGS | MAP_FIXED, -1, 0) == MAP_FAILED ? -1 : 0;
 }
 
 nmt_status nmt_os_commit(nmt_tracker *tracker, void *base, size_t bytes) {
@@ -86,5 +109,5 @@ nmt_status nmt_os_uncommit(nmt_tracker *tracker, void *base, size_t bytes) {
 
 nmt_status nmt_os_release(nmt_tracker *tracker, void *base, size_t bytes) {
   return change_mapping(
-      tracker, &(struct map_request){MAP_RELEASE, (uintptr_t)base, .bytes = bytes}, munmap);
+      tracker, &(struct map_request){MAP_RELEASE, (uintptr_t)base, .bytes = bytes}, release_pages);
 }

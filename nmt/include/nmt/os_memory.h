@@ -14,6 +14,8 @@ NMT_API nmt_status nmt_os_reserve(nmt_tracker *tracker, size_t bytes, size_t ali
 NMT_API nmt_status nmt_os_commit(nmt_tracker *tracker, void *base, size_t bytes);
 /* Drops the contents and makes the range inaccessible again. */
 NMT_API nmt_status nmt_os_uncommit(nmt_tracker *tracker, void *base, size_t bytes);
+/* Unmaps what the tracker forgets. Where part of an mtClassShared region stays reserved it is only
+ * uncommitted, and a release that reaches into the class space unmaps all of that. */
 NMT_API nmt_status nmt_os_release(nmt_tracker *tracker, void *base, size_t bytes);
 
 #endif
