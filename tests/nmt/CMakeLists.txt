@@ -1,0 +1,35 @@
+add_library(nmt_fixture STATIC fixture.c fake_allocator.c)
+target_include_directories(nmt_fixture PUBLIC "${PROJECT_SOURCE_DIR}/nmt/src")
+target_link_libraries(nmt_fixture PUBLIC nmt_static PkgConfig::CMOCKA Threads::Threads)
+
+file(GLOB sources CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name "${source}" NAME_WE)
+  string(REGEX REPLACE "^test_" "" module "${name}")
+  add_executable(nmt_${name} "${source}")
+  target_link_libraries(nmt_${name} PRIVATE nmt_fixture)
+  add_test(NAME unit/nmt/${module} COMMAND nmt_${name})
+  set_tests_properties(unit/nmt/${module} PROPERTIES LABELS unit)
+endforeach()
+
+# libnmt in real programs: real stacks, a real debugger, real threads and the manual's example.
+foreach(optimisation IN ITEMS O0 O2)
+  add_executable(nmt_stacks_${optimisation} real/stacks.c)
+  target_compile_options(nmt_stacks_${optimisation} PRIVATE -${optimisation} -fomit-frame-pointer)
+  target_link_libraries(nmt_stacks_${optimisation} PRIVATE nmt_fixture)
+  add_test(NAME real/stacks_${optimisation} COMMAND nmt_stacks_${optimisation})
+  set_tests_properties(real/stacks_${optimisation} PROPERTIES LABELS real)
+endforeach()
+
+add_executable(nmt_debuggee real/debuggee.c)
+target_compile_options(nmt_debuggee PRIVATE -g)
+target_include_directories(nmt_debuggee PRIVATE "${PROJECT_SOURCE_DIR}/nmt/src")
+target_link_libraries(nmt_debuggee PRIVATE nmt_static Threads::Threads)
+add_test(NAME real/gdb COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/real/gdb.sh")
+set_tests_properties(real/gdb PROPERTIES
+  LABELS real ENVIRONMENT "DEBUGGEE=$<TARGET_FILE:nmt_debuggee>")
+
+add_executable(nmt_stress real/stress.c)
+target_link_libraries(nmt_stress PRIVATE nmt_static Threads::Threads)
+add_test(NAME real/threads COMMAND nmt_stress)
+set_tests_properties(real/threads PROPERTIES LABELS "real;threads" TIMEOUT 300)

@@ -1,0 +1,193 @@
+#include "fixture.h"
+
+/* Payloads that are pooled, and the header of a jdk25 chunk. */
+enum { FIRST = 984, STANDARD = 32728, CHUNK_HEADER = 24 };
+
+static nmt_arena *new_arena(size_t first_chunk_bytes) {
+  nmt_arena *arena = NULL;
+  assert_ok(nmt_arena_create(nmt, NMT_TAG_TEST, first_chunk_bytes, NULL, &arena));
+  return arena;
+}
+
+static char *take(nmt_arena *arena, size_t bytes) {
+  void *memory = NULL;
+  assert_ok(nmt_arena_allocate(arena, bytes, &memory));
+  return memory;
+}
+
+TEST(arena_bytes_are_not_counted_as_malloc_too) {
+  start(NMT_LEVEL_SUMMARY);
+  nmt_arena *arena = new_arena(FIRST);
+  assert_arena(NMT_TAG_TEST, FIRST, 1, FIRST);
+  assert_arena(NMT_TAG_TOTAL, FIRST, 1, FIRST);
+  assert_malloc(NMT_TAG_TEST, 0, 0, 0, 0);
+  assert_malloc(NMT_TAG_CHUNK, CHUNK_HEADER, 1, FIRST + CHUNK_HEADER, 1);
+  assert_figure(NMT_TAG_TOTAL, NMT_MALLOC_SIZE, CHUNK_HEADER);
+  assert_has(report_text(NMT_REPORT_SUMMARY, "1"), "Total: reserved=1026, committed=1026\n");
+  nmt_arena_destroy(arena);
+}
+
+TEST(allocations_are_aligned_and_fill_a_chunk_exactly) {
+  start(NMT_LEVEL_SUMMARY);
+  nmt_arena *arena = new_arena(60);
+  char *first = take(arena, 1);
+  assert_int_equal((uintptr_t)first % 8, 0);
+  assert_ptr_equal(take(arena, 0), first + 8);
+  assert_ptr_equal(take(arena, 56), first + 8);
+  memset(first, 0xff, 64);
+  assert_arena(NMT_TAG_TEST, 64, 1, 64);
+  take(arena, 1);
+  assert_arena(NMT_TAG_TEST, 64 + STANDARD, 1, 64 + STANDARD);
+  nmt_arena_destroy(arena);
+  assert_int_equal(fixture.fault_count, 0);
+}
+
+TEST(a_large_request_gets_a_chunk_of_its_own_size_that_is_not_pooled) {
+  start(NMT_LEVEL_SUMMARY);
+  nmt_arena *arena = new_arena(FIRST);
+  take(arena, 100000);
+  assert_arena(NMT_TAG_TEST, FIRST + 100000, 1, FIRST + 100000);
+  nmt_arena_destroy(arena);
+  assert_arena(NMT_TAG_TEST, 0, 0, FIRST + 100000);
+  assert_malloc(NMT_TAG_CHUNK, FIRST + CHUNK_HEADER, 1, FIRST + 100000 + 2 * CHUNK_HEADER, 2);
+}
+
+TEST(an_arena_in_the_callers_storage_leaves_nothing_behind) {
+  start(NMT_LEVEL_DETAIL);
+  nmt_arena_storage storage;
+  nmt_arena *arena = NULL;
+  assert_ok(nmt_arena_create(nmt, NMT_TAG_GC, FIRST, &storage, &arena));
+  assert_ptr_equal(arena, &storage);
+  take(arena, 2000);
+  nmt_arena_destroy(arena);
+  nmt_clean_chunk_pool(nmt);
+  assert_arena(NMT_TAG_GC, 0, 0, FIRST + STANDARD);
+  assert_figure(NMT_TAG_TOTAL, NMT_MALLOC_SIZE, 0);
+  assert_int_equal(fixture.heap.live_count, 0);
+}
+
+TEST(a_pooled_chunk_is_reused_and_stays_under_its_first_site) {
+  start(NMT_LEVEL_DETAIL);
+  from_site(0x10);
+  nmt_arena *arena = new_arena(FIRST);
+  char *memory = take(arena, 8);
+  nmt_arena_destroy(arena);
+  from_site(0x20);
+  arena = new_arena(FIRST);
+  assert_ptr_equal(take(arena, 8), memory);
+  assert_int_equal(site_figure(0x10, NMT_TAG_CHUNK, NMT_MALLOC_COUNT), 1);
+  assert_int_equal(site_figure(0x20, NMT_TAG_CHUNK, NMT_MALLOC_COUNT), 0);
+  nmt_arena_destroy(arena);
+}
+
+static size_t chunks_left_by_cleaning(const char *profile) {
+  start_as(profile, NMT_LEVEL_SUMMARY);
+  nmt_arena *arena = new_arena(FIRST);
+  for (int i = 0; i < 8; i++) take(arena, 20000);
+  nmt_arena_destroy(arena);
+  assert_figure(NMT_TAG_CHUNK, NMT_MALLOC_COUNT, 9);
+  nmt_clean_chunk_pool(nmt);
+  return nmt_tag_figure(nmt, NMT_TAG_CHUNK, NMT_MALLOC_COUNT);
+}
+
+TEST(cleaning_keeps_five_chunks_of_a_size_in_old_releases_and_none_in_new) {
+  assert_int_equal(chunks_left_by_cleaning("jdk11"), 1 + 5);
+  assert_int_equal(chunks_left_by_cleaning("jdk25"), 0);
+}
+
+TEST(destroying_the_tracker_frees_the_pool) {
+  start(NMT_LEVEL_SUMMARY);
+  nmt_arena_destroy(new_arena(FIRST));
+  nmt_arena_destroy(NULL);
+  assert_int_equal(fixture.heap.live_count, 1);
+  nmt_tracker_destroy(nmt);
+  nmt = NULL;
+  assert_int_equal(fixture.heap.live_count, 0);
+}
+
+TEST(each_site_tag_and_the_total_have_their_own_peak) {
+  start(NMT_LEVEL_DETAIL);
+  from_site(0x10);
+  nmt_arena_destroy(new_arena(4000));
+  from_site(0x20);
+  nmt_arena *small = new_arena(1000), *other = NULL;
+  assert_ok(nmt_arena_create(nmt, NMT_TAG_GC, 3200, NULL, &other));
+  assert_arena(NMT_TAG_TEST, 1000, 1, 4000);
+  assert_arena(NMT_TAG_TOTAL, 4200, 2, 4200);
+  assert_int_equal(site_figure(0x10, NMT_TAG_TEST, NMT_ARENA_PEAK), 4000);
+  assert_int_equal(site_figure(0x20, NMT_TAG_TEST, NMT_ARENA_PEAK), 1000);
+  nmt_arena_destroy(small);
+  nmt_arena_destroy(other);
+}
+
+TEST(a_rollback_within_a_chunk_gives_the_same_memory_again) {
+  start(NMT_LEVEL_SUMMARY);
+  nmt_arena *arena = new_arena(FIRST);
+  take(arena, 16);
+  nmt_arena_mark mark = nmt_arena_position(arena);
+  char *memory = take(arena, 100);
+  assert_unchanged(nmt_arena_rollback(arena, mark), NMT_OK);
+  assert_ptr_equal(take(arena, 100), memory);
+  nmt_arena_destroy(arena);
+}
+
+TEST(nested_rollbacks_give_chunks_back) {
+  start(NMT_LEVEL_SUMMARY);
+  nmt_arena *arena = new_arena(FIRST);
+  char *first = take(arena, FIRST - 8);
+  nmt_arena_mark outer = nmt_arena_position(arena);
+  take(arena, 50000);
+  nmt_arena_mark inner = nmt_arena_position(arena);
+  take(arena, 60000);
+  take(arena, 70000);
+  assert_ok(nmt_arena_rollback(arena, inner));
+  assert_arena(NMT_TAG_TEST, FIRST + 50000, 1, FIRST + 180000);
+  assert_ok(nmt_arena_rollback(arena, outer));
+  assert_arena(NMT_TAG_TEST, FIRST, 1, FIRST + 180000);
+  assert_ptr_equal(take(arena, 8), first + FIRST - 8);
+  nmt_arena_destroy(arena);
+}
+
+TEST(a_mark_that_is_not_in_this_arenas_past_is_stale) {
+  start(NMT_LEVEL_SUMMARY);
+  nmt_arena *arena = new_arena(FIRST), *other = new_arena(FIRST);
+  nmt_arena_mark empty = nmt_arena_position(arena);
+  take(arena, 8);
+  nmt_arena_mark later_in_chunk = nmt_arena_position(arena);
+  take(arena, 50000);
+  nmt_arena_mark in_freed_chunk = nmt_arena_position(arena);
+  assert_ok(nmt_arena_rollback(arena, empty));
+  assert_unchanged(nmt_arena_rollback(arena, later_in_chunk), NMT_ERR_STALE_MARK);
+  assert_unchanged(nmt_arena_rollback(arena, in_freed_chunk), NMT_ERR_STALE_MARK);
+  assert_unchanged(nmt_arena_rollback(other, empty), NMT_ERR_STALE_MARK);
+  assert_unchanged(nmt_arena_rollback(arena, (nmt_arena_mark){{0}}), NMT_ERR_STALE_MARK);
+  nmt_arena_destroy(arena);
+  nmt_arena_destroy(other);
+}
+
+TEST(a_refused_request_changes_nothing) {
+  start(NMT_LEVEL_DETAIL);
+  nmt_arena *arena = new_arena(FIRST), *unset = NULL;
+  nmt_arena_storage storage;
+  void *memory = NULL;
+  assert_unchanged(nmt_arena_create(nmt, NMT_TAG_TOTAL, 8, NULL, &unset), NMT_ERR_UNKNOWN_TAG);
+  assert_unchanged(nmt_arena_create(nmt, NMT_TAG_GC, SIZE_MAX, NULL, &unset),
+                   NMT_ERR_SIZE_OVERFLOW);
+  assert_unchanged(nmt_arena_create(nmt, NMT_TAG_GC, G, &storage, &unset), NMT_ERR_OUT_OF_MEMORY);
+  assert_unchanged(nmt_arena_allocate(arena, SIZE_MAX, &memory), NMT_ERR_SIZE_OVERFLOW);
+  assert_unchanged(nmt_arena_allocate(arena, SIZE_MAX - 7, &memory), NMT_ERR_SIZE_OVERFLOW);
+  assert_unchanged(nmt_arena_allocate(arena, G, &memory), NMT_ERR_OUT_OF_MEMORY);
+  assert_null(unset);
+  assert_null(memory);
+  nmt_arena_destroy(arena);
+}
+
+TEST(with_tracking_off_an_arena_works_uncounted) {
+  start(NMT_LEVEL_OFF);
+  nmt_arena *arena = new_arena(FIRST);
+  memset(take(arena, 50000), 0, 50000);
+  assert_arena(NMT_TAG_TOTAL, 0, 0, 0);
+  assert_int_equal(fixture.heap.live_count, 2);
+  nmt_arena_destroy(arena);
+  assert_int_equal(fixture.heap.live_count, 1);
+}

@@ -1,0 +1,164 @@
+#include "fixture.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/mman.h>
+
+/* A multiple of every page size. */
+#define UNIT (64 * K)
+
+static char *os_reserve(size_t bytes, size_t alignment, nmt_tag tag) {
+  void *base = NULL;
+  assert_ok(nmt_os_reserve(nmt, bytes, alignment, tag, &base));
+  if (!base) abort();
+  return base;
+}
+
+/* The kernel's view: "rw-p", "---p" or "unmapped". */
+static const char *access_at(const void *address) {
+  static char line[1024];
+  FILE *maps = fopen("/proc/self/maps", "r");
+  const char *access = "unmapped";
+  for (char *rest = NULL; *access == 'u' && fgets(line, sizeof line, maps);) {
+    uintptr_t start = strtoull(line, &rest, 16), end = strtoull(rest + 1, &rest, 16);
+    if (start <= (uintptr_t)address && (uintptr_t)address < end) access = strtok(rest, " ");
+  }
+  fclose(maps);
+  return access;
+}
+
+TEST(each_step_changes_the_pages_and_the_record_alike) {
+  for (nmt_level level = NMT_LEVEL_OFF; level <= NMT_LEVEL_DETAIL; level++) {
+    start(level);
+    size_t counted = level == NMT_LEVEL_OFF ? 0 : UNIT;
+    char *base = os_reserve(4 * UNIT, 0, NMT_TAG_GC);
+    assert_string_equal(access_at(base), "---p");
+    assert_ok(nmt_os_commit(nmt, base + UNIT, 2 * UNIT));
+    assert_string_equal(access_at(base + UNIT), "rw-p");
+    assert_string_equal(access_at(base + 3 * UNIT), "---p");
+    assert_ok(nmt_os_uncommit(nmt, base + UNIT, UNIT));
+    assert_string_equal(access_at(base + UNIT), "---p");
+    assert_mmap(NMT_TAG_GC, 4 * counted, counted, 2 * counted);
+    assert_ok(nmt_os_release(nmt, base, 4 * UNIT));
+    assert_string_equal(access_at(base + 2 * UNIT), "unmapped");
+    assert_mmap(NMT_TAG_GC, 0, 0, 2 * counted);
+  }
+}
+
+TEST(contents_survive_a_second_commit_but_not_an_uncommit) {
+  start(NMT_LEVEL_SUMMARY);
+  char *base = os_reserve(UNIT, 0, NMT_TAG_GC);
+  assert_ok(nmt_os_commit(nmt, base, UNIT));
+  base[7] = 42;
+  assert_ok(nmt_os_commit(nmt, base, UNIT));
+  assert_int_equal(base[7], 42);
+  assert_ok(nmt_os_uncommit(nmt, base, UNIT));
+  assert_ok(nmt_os_commit(nmt, base, UNIT));
+  assert_int_equal(base[7], 0);
+}
+
+/* JDK-8356228 */
+TEST(an_aligned_shared_reservation_is_recorded_at_its_real_base) {
+  start(NMT_LEVEL_SUMMARY);
+  for (size_t alignment = UNIT; alignment <= 64 * M; alignment *= 2) {
+    char *base = os_reserve(UNIT, alignment, NMT_TAG_CLASS_SHARED);
+    assert_int_equal((uintptr_t)base % alignment, 0);
+    assert_int_equal(nmt_region_bytes_from(nmt, (uintptr_t)base), UNIT);
+    assert_figure(NMT_TAG_CLASS_SHARED, NMT_MMAP_RESERVED, UNIT);
+    assert_ok(nmt_os_release(nmt, base, UNIT));
+  }
+}
+
+static size_t mapped_pages(void) {
+  char line[200] = "";
+  FILE *statm = fopen("/proc/self/statm", "r");
+  assert_non_null(fgets(line, sizeof line, statm));
+  fclose(statm);
+  return strtoull(line, NULL, 10);
+}
+
+TEST(no_slack_and_no_unrecorded_mapping_is_left_behind) {
+  start(NMT_LEVEL_SUMMARY);
+  size_t before = mapped_pages();
+  void *base = NULL;
+  fixture.calls_until_failure = 1;
+  assert_status(nmt_os_reserve(nmt, G, 0, NMT_TAG_GC, &base), NMT_ERR_OUT_OF_MEMORY);
+  assert_ok(nmt_os_release(nmt, os_reserve(UNIT, G, NMT_TAG_GC), UNIT));
+  assert_in_range(mapped_pages(), before, before + 256); /* the test's own heap may grow */
+}
+
+TEST(a_released_section_of_shared_space_stays_reserved_in_the_kernel_too) {
+  start(NMT_LEVEL_SUMMARY);
+  char *base = os_reserve(4 * UNIT, 0, NMT_TAG_CLASS_SHARED);
+  assert_ok(nmt_os_commit(nmt, base, 4 * UNIT));
+  assert_ok(nmt_os_release(nmt, base, UNIT));
+  assert_string_equal(access_at(base), "---p");
+  assert_mmap(NMT_TAG_CLASS_SHARED, 4 * UNIT, 3 * UNIT, 4 * UNIT);
+
+  start_as("jdk8", NMT_LEVEL_SUMMARY);
+  base = os_reserve(4 * UNIT, 0, NMT_TAG_CLASS_SHARED);
+  assert_ok(nmt_os_release(nmt, base, UNIT));
+  assert_string_equal(access_at(base), "unmapped");
+}
+
+static char *split_reservation(nmt_tag low_tag, nmt_tag high_tag) {
+  char *base = os_reserve(4 * UNIT, 0, NMT_TAG_NONE);
+  assert_ok(nmt_record_split(nmt, (uintptr_t)base, 4 * UNIT, 2 * UNIT, low_tag, high_tag));
+  return base;
+}
+
+TEST(a_release_that_takes_the_class_space_unmaps_all_of_it) {
+  start(NMT_LEVEL_SUMMARY);
+  char *base = split_reservation(NMT_TAG_CLASS_SHARED, NMT_TAG_CLASS);
+  assert_ok(nmt_os_release(nmt, base, 3 * UNIT));
+  assert_string_equal(access_at(base + 3 * UNIT), "unmapped");
+  assert_mmap(NMT_TAG_TOTAL, 0, 0, 0);
+}
+
+TEST(a_release_cannot_be_part_unmapping_and_part_uncommitting) {
+  start(NMT_LEVEL_SUMMARY);
+  char *base = split_reservation(NMT_TAG_GC, NMT_TAG_CLASS_SHARED);
+  assert_unchanged(nmt_os_release(nmt, base, 3 * UNIT), NMT_ERR_CROSSES_REGIONS);
+  assert_string_equal(access_at(base), "---p");
+}
+
+TEST(a_failed_system_call_records_nothing) {
+  start(NMT_LEVEL_DETAIL);
+  void *base = NULL, *beyond_user_space = (void *)(UINTPTR_MAX / 2 + 1);
+  assert_unchanged(nmt_os_reserve(nmt, G * G, 0, NMT_TAG_GC, &base), NMT_ERR_SYSTEM);
+  errno = 0;
+  nmt_os_reserve(nmt, G * G, 0, NMT_TAG_GC, &base);
+  assert_int_equal(errno, ENOMEM);
+  assert_null(base);
+
+  assert_ok(nmt_record_reserve(nmt, (uintptr_t)beyond_user_space, 2 * UNIT, NMT_TAG_GC));
+  assert_ok(nmt_record_commit(nmt, (uintptr_t)beyond_user_space, UNIT));
+  assert_unchanged(nmt_os_commit(nmt, beyond_user_space, 2 * UNIT), NMT_ERR_SYSTEM);
+  assert_unchanged(nmt_os_uncommit(nmt, beyond_user_space, UNIT), NMT_ERR_SYSTEM);
+  assert_unchanged(nmt_os_release(nmt, beyond_user_space, 2 * UNIT), NMT_ERR_SYSTEM);
+}
+
+TEST(memory_that_the_tracker_does_not_know_is_not_touched) {
+  start(NMT_LEVEL_SUMMARY);
+  char *foreign = mmap(NULL, UNIT, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  assert_unchanged(nmt_os_commit(nmt, foreign, UNIT), NMT_ERR_NOT_RESERVED);
+  assert_unchanged(nmt_os_uncommit(nmt, foreign, UNIT), NMT_ERR_NOT_RESERVED);
+  assert_unchanged(nmt_os_release(nmt, foreign, UNIT), NMT_ERR_NOT_RESERVED);
+  assert_string_equal(access_at(foreign), "r--p");
+  munmap(foreign, UNIT);
+}
+
+TEST(bad_arguments_are_refused) {
+  start(NMT_LEVEL_SUMMARY);
+  void *unset = NULL;
+  char *base = os_reserve(UNIT, 0, NMT_TAG_GC);
+  assert_unchanged(nmt_os_reserve(nmt, 100, 0, NMT_TAG_GC, &unset), NMT_ERR_BAD_ARGUMENT);
+  assert_unchanged(nmt_os_reserve(nmt, UNIT, 3 * UNIT, NMT_TAG_GC, &unset), NMT_ERR_BAD_ARGUMENT);
+  assert_unchanged(nmt_os_reserve(nmt, UNIT, 0, NMT_TAG_TOTAL, &unset), NMT_ERR_UNKNOWN_TAG);
+  assert_unchanged(nmt_os_reserve(nmt, 0, 0, NMT_TAG_GC, &unset), NMT_ERR_BAD_RANGE);
+  assert_unchanged(nmt_os_reserve(nmt, -UNIT, M, NMT_TAG_GC, &unset), NMT_ERR_BAD_RANGE);
+  assert_unchanged(nmt_os_commit(nmt, base + 1, UNIT), NMT_ERR_BAD_ARGUMENT);
+  assert_unchanged(nmt_os_uncommit(nmt, base, 100), NMT_ERR_BAD_ARGUMENT);
+  assert_unchanged(nmt_os_release(nmt, base, 0), NMT_ERR_BAD_RANGE);
+  assert_unchanged(nmt_os_commit(nmt, base, 0), NMT_OK);
+}

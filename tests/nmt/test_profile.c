@@ -1,0 +1,41 @@
+#include "fixture.h"
+
+TEST(profiles_are_listed_oldest_first_and_found_in_any_case) {
+  const char *names[] = {"jdk8", "jdk11", "jdk17", "jdk21", "jdk25"};
+  for (size_t i = 0; i < 5; i++) {
+    const nmt_profile *profile = nmt_profile_at(i);
+    assert_string_equal(nmt_profile_name(profile), names[i]);
+    assert_ptr_equal(nmt_profile_find(names[i]), profile);
+    assert_int_equal(strtol(nmt_profile_build(profile), NULL, 10), strtol(names[i] + 3, NULL, 10));
+  }
+  assert_null(nmt_profile_at(5));
+  assert_null(nmt_profile_find("jdk2"));
+  assert_ptr_equal(nmt_profile_find("JDK25"), nmt_profile_default());
+}
+
+TEST(releases_differ_in_their_tags_and_titles) {
+  const nmt_profile *jdk11 = nmt_profile_find("jdk11"), *jdk25 = nmt_profile_find("jdk25");
+  for (nmt_tag tag = 0; tag < NMT_TAG_COUNT; tag++) assert_true(nmt_profile_has_tag(jdk25, tag));
+  assert_false(nmt_profile_has_tag(jdk25, NMT_TAG_TOTAL));
+  assert_false(nmt_profile_has_tag(jdk11, NMT_TAG_METASPACE));
+  assert_string_equal(nmt_profile_tag_title(jdk11, NMT_TAG_SYNCHRONIZER), "Synchronizer");
+  assert_string_equal(nmt_profile_tag_title(jdk25, NMT_TAG_SYNCHRONIZER), "Synchronization");
+  assert_null(nmt_profile_tag_title(jdk25, NMT_TAG_COUNT));
+  assert_false(nmt_profile_has_mmap_peak(jdk11));
+  assert_true(nmt_profile_has_mmap_peak(jdk25));
+  assert_int_equal(nmt_profile_first_chunk_bytes(jdk25), 984);
+}
+
+TEST(jdk8_accepts_fewer_scales) {
+  const struct {
+    const char *scale;
+    size_t in_jdk8, in_jdk25;
+  } cases[] = {{"KB", K, K}, {"mb", M, M}, {"GB", G, G}, {"Kb", 0, K}, {"g", 0, G},
+               {"1", 0, 1},  {"b", 0, 1},  {"TB", 0, 0}, {"", 0, 0}};
+  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    assert_int_equal(nmt_profile_scale_bytes(nmt_profile_find("jdk8"), cases[i].scale),
+                     cases[i].in_jdk8);
+    assert_int_equal(nmt_profile_scale_bytes(nmt_profile_find("jdk25"), cases[i].scale),
+                     cases[i].in_jdk25);
+  }
+}

@@ -1,0 +1,39 @@
+#include "fixture.h"
+
+TEST(bad_options_are_refused) {
+  nmt_options options = NMT_OPTIONS_INIT((nmt_level)3);
+  assert_status(nmt_tracker_create(&options, &nmt), NMT_ERR_BAD_ARGUMENT);
+  options = (nmt_options){.level = NMT_LEVEL_SUMMARY};
+  assert_status(nmt_tracker_create(&options, &nmt), NMT_ERR_BAD_ARGUMENT);
+  assert_null(nmt);
+}
+
+TEST(trackers_share_nothing) {
+  start(NMT_LEVEL_SUMMARY);
+  nmt_tracker *other = NULL;
+  assert_ok(nmt_tracker_create(&(nmt_options)NMT_OPTIONS_INIT(NMT_LEVEL_SUMMARY), &other));
+  assert_ok(reserve(0, 64, NMT_TAG_GC));
+  for (size_t i = 0; i < 20; i++)
+    assert_ok(nmt_record_reserve(other, KB_RANGE(i, i + 1), NMT_TAG_GC));
+  assert_ok(nmt_print_report(other, NMT_REPORT_SUMMARY, NULL, text_sink()));
+  assert_has(sunk_text(), "Total: reserved=20KB");
+  nmt_tracker_destroy(other);
+  assert_mmap(NMT_TAG_GC, 64 * K, 0, 0);
+}
+
+TEST(records_come_from_the_bookkeeping_allocator_and_are_not_counted) {
+  start(NMT_LEVEL_DETAIL);
+  assert_ok(reserve(0, 64, NMT_TAG_GC));
+  assert_ok(nmt_baseline(nmt));
+  report_text(NMT_REPORT_DETAIL, NULL);
+  assert_null(fixture.heap.newest);
+  assert_malloc(NMT_TAG_TOTAL, 0, 0, 0, 0);
+}
+
+TEST(an_unknown_tag_or_figure_reads_as_zero) {
+  start(NMT_LEVEL_SUMMARY);
+  new_block(10, NMT_TAG_GC);
+  assert_figure(NMT_TAG_COUNT, NMT_MALLOC_SIZE, 0);
+  assert_figure(NMT_TAG_GC, NMT_FIGURE_COUNT, 0);
+  assert_unchanged(nmt_set_runtime_figure(nmt, NMT_RUNTIME_FIGURE_COUNT, 1), NMT_ERR_BAD_ARGUMENT);
+}
