@@ -30,6 +30,8 @@ nmt_value nmti_row_value(const struct renderer *renderer, nmt_field field);
 /* The current row's tag, or NMT_TAG_TOTAL if no release has its title. */
 nmt_tag nmti_row_tag(const struct renderer *renderer);
 const char *nmti_row_title(const struct renderer *renderer);
+/* Whether another release showed the row only for its peak, or a coarser unit has emptied it. */
+bool nmti_is_hidden(const struct renderer *renderer, nmt_field field);
 
 /* "LABEL12KB", " +3KB", and the two together. Each prints nothing if the row lacks the field. */
 void nmti_render_amount(struct renderer *renderer, const char *label, nmt_field field);

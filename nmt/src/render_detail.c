@@ -34,6 +34,7 @@ static void render_origin(struct renderer *renderer, const char *indent) {
 
 static void render_region(struct renderer *renderer, size_t region, size_t end) {
   renderer->row = region;
+  if (nmti_is_hidden(renderer, NMT_FIELD_SIZE)) return;
   nmti_writef(&renderer->out, "%s\n", renderer->format->separator);
   render_range(renderer,
                row_has(renderer, NMT_FIELD_ALL_COMMITTED) ? "reserved and committed" : "reserved",
@@ -42,6 +43,7 @@ static void render_region(struct renderer *renderer, size_t region, size_t end) 
   for (renderer->row++;
        renderer->row < end && row_kind(renderer, renderer->row) == NMT_ROW_COMMITTED;
        renderer->row++) {
+    if (nmti_is_hidden(renderer, NMT_FIELD_SIZE)) continue;
     nmti_writef(&renderer->out, "\n%s", renderer->format->committed_indent);
     render_range(renderer, "committed", false);
     render_origin(renderer, "            ");
@@ -124,11 +126,18 @@ static void render_site(struct renderer *renderer) {
   nmti_write(&renderer->out, "\n\n");
 }
 
-static void render_omitted_sites(struct renderer *renderer) {
+static bool site_is_hidden(const struct renderer *renderer) {
+  bool is_mmap = row_kind(renderer, renderer->row) == NMT_ROW_MMAP_SITE;
+  nmt_field field = is_mmap ? NMT_FIELD_RESERVED : NMT_FIELD_SIZE;
+  if (!renderer->diff) return nmti_is_hidden(renderer, field);
+  return renderer->divisor > 1 && nmti_row_value(renderer, field).change == 0 &&
+         nmti_row_value(renderer, NMT_FIELD_COMMITTED).change == 0;
+}
+
+static void render_omitted_sites(struct renderer *renderer, size_t hidden) {
   if (!renderer->format->announces_omissions) return;
-  nmti_render_amount(renderer, "(", NMT_FIELD_COUNT);
-  nmti_writef(&renderer->out, " call sites weighting less than 1%s each omitted.)\n\n",
-              renderer->unit);
+  nmti_writef(&renderer->out, "(%" PRIu64 " call sites weighting less than 1%s each omitted.)\n\n",
+              nmti_row_value(renderer, NMT_FIELD_COUNT).amount + hidden, renderer->unit);
 }
 
 static size_t first_row_from(const struct renderer *renderer, nmt_row_kind kind, size_t row,
@@ -145,9 +154,12 @@ void nmti_render_details(struct renderer *renderer, size_t first, size_t end) {
     if (renderer->format->has_memory_files) render_files(renderer, files, sites);
     nmti_write(&renderer->out, "Details:\n\n");
   }
+  size_t hidden = 0;
   for (renderer->row = sites; renderer->row < end; renderer->row++) {
     if (row_kind(renderer, renderer->row) == NMT_ROW_OMITTED_SITES)
-      render_omitted_sites(renderer);
+      render_omitted_sites(renderer, hidden);
+    else if (site_is_hidden(renderer))
+      hidden++;
     else
       render_site(renderer);
   }
