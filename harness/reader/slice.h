@@ -1,0 +1,58 @@
+/* A stretch of text that someone else owns. It may hold any byte, and has no terminator. */
+#ifndef SCN_READER_SLICE_H
+#define SCN_READER_SLICE_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+struct slice {
+  const char *start, *end;
+};
+
+static inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
+static inline size_t slice_length(struct slice text) { return (size_t)(text.end - text.start); }
+static inline bool slice_is_empty(struct slice text) { return text.start == text.end; }
+
+/* The byte at `offset`, or NUL past the end. */
+static inline char slice_at(struct slice text, size_t offset) {
+  return (char)(offset < slice_length(text) ? text.start[offset] : '\0');
+}
+
+static inline void skip_blanks(struct slice *text) {
+  while (is_blank(slice_at(*text, 0))) text->start++;
+}
+
+static inline struct slice trimmed(struct slice text) {
+  skip_blanks(&text);
+  while (text.end > text.start && is_blank(text.end[-1])) text.end--;
+  return text;
+}
+
+static inline bool starts_with(struct slice text, const char *word) {
+  return slice_length(text) >= strlen(word) && memcmp(text.start, word, strlen(word)) == 0;
+}
+
+static inline bool slice_equals(struct slice text, const char *word) {
+  return slice_length(text) == strlen(word) && starts_with(text, word);
+}
+
+/* Steps over `word` if the text starts with it. */
+static inline bool take(struct slice *text, const char *word) {
+  if (!starts_with(*text, word)) return false;
+  text->start += strlen(word);
+  return true;
+}
+
+static inline const char *slice_find(struct slice text, const char *word) {
+  return memmem(text.start, slice_length(text), word, strlen(word));
+}
+
+/* Takes a line and its "\n" off the front, and returns the line. */
+static inline struct slice take_line(struct slice *text) {
+  const char *newline = memchr(text->start, '\n', slice_length(*text));
+  struct slice line = {text->start, newline ? newline : text->end};
+  text->start = newline ? newline + 1 : text->end;
+  return line;
+}
+
+#endif
