@@ -53,7 +53,7 @@ struct backend_functions {
                      const nmt_stack *site);
   /* 0 if the address is not reserved. */
   size_t (*region_bytes_from)(struct backend *backend, uintptr_t address);
-  /* The invariant that is broken, or NULL. */
+  /* The invariant that is broken, or NULL. A backend need not have this. */
   const char *(*validate)(struct backend *backend);
 };
 

@@ -28,7 +28,8 @@ bool player_was_interrupted(struct player *player) {
 }
 
 static void validate(struct player *player) {
-  const char *broken_rule = player->backend->functions->validate(player->backend);
+  const struct backend_functions *functions = player->backend->functions;
+  const char *broken_rule = functions->validate ? functions->validate(player->backend) : NULL;
   if (!broken_rule) return;
   player_fail(player, "broken invariant", "after this, an invariant is broken: %s", broken_rule);
   player->result->stopped = true;
