@@ -1,0 +1,127 @@
+#include "fuzz/findings.h"
+
+#include "fuzz/shrinker.h"
+#include "golden/golden.h"
+
+#include <errno.h>
+
+/* Shrinking can get stuck, so a few cases of one kind are tried and the shortest is kept. */
+enum { CASES_PER_KIND = 4 };
+
+struct finding {
+  char *kind, *path, *summary;
+  uint64_t operations;
+  size_t cases;
+};
+
+static void free_finding(void *item) {
+  struct finding *finding = item;
+  g_free(finding->kind);
+  g_free(finding->path);
+  g_free(finding->summary);
+  g_free(finding);
+}
+
+void findings_init(struct findings *findings, const char *folder) {
+  *findings =
+      (struct findings){.folder = folder, .list = g_ptr_array_new_with_free_func(free_finding)};
+}
+
+void findings_clear(struct findings *findings) { g_ptr_array_unref(findings->list); }
+
+struct shrink_goal {
+  const struct trial_setup *setup;
+  const struct trial *original;
+};
+
+/* A case near a known defect may fail in any way that it likes, but must not drift toward
+ * another defect. Any other case must keep its kind of failure. */
+static bool still_fails(void *context, const char *text) {
+  const struct shrink_goal *goal = context;
+  g_auto(trial_t) trial = run_trial(goal->setup, text);
+  if (!trial.kind || (trial.risked & ~goal->original->risked)) return false;
+  return goal->original->risked || g_str_equal(trial.kind, goal->original->kind);
+}
+
+static struct finding *find(const struct findings *findings, const char *kind) {
+  for (size_t i = 0; i < findings->list->len; i++) {
+    struct finding *finding = g_ptr_array_index(findings->list, i);
+    if (g_str_equal(finding->kind, kind)) return finding;
+  }
+  return NULL;
+}
+
+/* A name that no file has yet, so that an earlier run's finding is not lost. */
+static char *free_path(const char *folder, const char *kind, const struct case_settings *settings) {
+  g_autofree char *stem = g_strcanon(g_strdup(kind), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-');
+  for (unsigned copy = 1;; copy++) {
+    g_autofree char *suffix = copy > 1 ? g_strdup_printf("-%u", copy) : g_strdup("");
+    g_autofree char *name =
+        g_strdup_printf("%s-%s-seed%u%s" SCENARIO_SUFFIX, stem, nmt_profile_name(settings->profile),
+                        settings->seed, suffix);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) return g_steal_pointer(&path);
+  }
+}
+
+/* Lines after the one that the model objects to were shrunk away, but for the closing report. */
+static GString *finding_text(const struct case_settings *settings, const struct trial_setup *setup,
+                             const char *shrunk, const struct trial *trial) {
+  GString *text = g_string_new(NULL);
+  g_string_printf(
+      text,
+      "# Found by scn fuzz with seed %u, in case %u.\n# The reference and %s disagree: %s.\n%s",
+      settings->seed, settings->number,
+      setup->jvm && !g_str_has_prefix(trial->kind, "reference") ? jvm_label(setup->jvm)
+                                                                : "the model",
+      trial->risked ? defect_name(trial->risked) : trial->kind, shrunk);
+  if (trial->expect_line) g_string_append_printf(text, "%s\n", trial->expect_line);
+  return text;
+}
+
+static bool save(const struct findings *findings, struct finding *finding,
+                 const struct trial_setup *setup, const GString *text, GError **error) {
+  if (g_mkdir_with_parents(findings->folder, 0777) != 0) {
+    g_set_error(error, SCN_ERROR, 0, "scn: %s: %s", findings->folder, g_strerror(errno));
+    return false;
+  }
+  GString *summary = g_string_new(NULL);
+  g_string_printf(summary, "%sfinding%s %s\n%s\nTo rerun:", colour(COLOUR_RED),
+                  colour(COLOUR_PLAIN), finding->path, text->str);
+  append_shell_word(summary, program_path());
+  g_string_append(summary, setup->jvm ? " run --jvm" : " run");
+  if (setup->jvm) append_shell_word(summary, jvm_path(setup->jvm));
+  append_shell_word(summary, finding->path);
+  g_free(finding->summary);
+  finding->summary = g_string_free(summary, FALSE);
+  return g_file_set_contents(finding->path, text->str, (gssize)text->len, error);
+}
+
+bool findings_add(struct findings *findings, const struct case_settings *settings,
+                  const struct trial_setup *setup, const char *text, const struct trial *trial,
+                  GError **error) {
+  struct finding *finding = trial->risked ? NULL : find(findings, trial->kind);
+  if (finding && finding->cases >= CASES_PER_KIND) return true;
+  g_autofree char *shrunk = shrink_text(text, still_fails, &(struct shrink_goal){setup, trial});
+  g_auto(trial_t) again = run_trial(setup, shrunk);
+  const struct trial *last = again.kind ? &again : trial; /* a hang may not come back */
+
+  const char *kind = last->risked ? defect_name(last->risked) : last->kind;
+  finding = find(findings, kind);
+  if (!finding) {
+    finding = g_new(struct finding, 1);
+    *finding = (struct finding){g_strdup(kind), free_path(findings->folder, kind, settings),
+                                .operations = UINT64_MAX};
+    g_ptr_array_add(findings->list, finding);
+  }
+  if (++finding->cases >= CASES_PER_KIND) findings->seen_enough |= last->risked & -last->risked;
+  if (last->operations >= finding->operations) return true;
+  finding->operations = last->operations;
+  g_autoptr(GString) saved = finding_text(settings, setup, again.kind ? shrunk : text, last);
+  return save(findings, finding, setup, saved, error);
+}
+
+void findings_print(const struct findings *findings) {
+  for (size_t i = 0; i < findings->list->len; i++)
+    printf("%s\n\n", ((const struct finding *)g_ptr_array_index(findings->list, i))->summary);
+}

@@ -1,0 +1,17 @@
+/* Random, valid scenarios. */
+#ifndef SCN_FUZZ_GENERATOR_H
+#define SCN_FUZZ_GENERATOR_H
+
+#include "fuzz/known_defects.h"
+
+struct case_settings {
+  uint32_t seed, number; /* together they decide the case */
+  const nmt_profile *profile;
+  bool for_real_library; /* use only what the release can do */
+  defect_set avoided;
+};
+
+/* The scenario's text. The model needs the size of its pages to follow it. */
+GString *generate_case(const struct case_settings *settings, uint64_t *page_bytes);
+
+#endif

@@ -1,0 +1,136 @@
+#include "fuzz/trial.h"
+
+#include "golden/verdict.h"
+#include "replay/reference.h"
+
+#include <inttypes.h>
+
+struct referee {
+  const struct scenario *scenario;
+  struct model *model;
+  struct trial *trial;
+  uint64_t tags_used; /* a bit for each */
+  struct page seen[MODEL_PAGES];
+  size_t ranges_seen;
+  bool sites_differ;
+};
+
+static void note_range(void *context, const nmt_range_info *range) {
+  struct referee *referee = context;
+  const struct model *model = referee->model;
+  referee->ranges_seen++;
+  for (uint64_t offset = range->base - MODEL_BASE; offset < range->base - MODEL_BASE + range->bytes;
+       offset += model->page_bytes) {
+    size_t i = MIN(offset / model->page_bytes, MODEL_PAGES - 1);
+    referee->seen[i].tag = range->tag;
+    referee->seen[i].committed = range->committed;
+    if (!range->committed) referee->seen[i].region = (unsigned)referee->ranges_seen;
+    uint32_t site = range->committed ? model->pages[i].commit_site : model->pages[i].site;
+    referee->sites_differ |=
+        memcmp(&range->site, &g_array_index(referee->scenario->sites, nmt_stack, site),
+               sizeof range->site) != 0;
+  }
+}
+
+static bool continues_region(const struct page *pages, size_t i) {
+  return i > 0 && pages[i].region == pages[i - 1].region;
+}
+
+static bool maps_agree(struct referee *referee, nmt_tracker *tracker) {
+  memset(referee->seen, 0, sizeof referee->seen);
+  nmt_visit_ranges(tracker, note_range, referee);
+  const struct page *seen = referee->seen, *pages = referee->model->pages;
+  for (size_t i = 0; i < MODEL_PAGES; i++)
+    if (!seen[i].region != !pages[i].region ||
+        continues_region(seen, i) != continues_region(pages, i) || seen[i].tag != pages[i].tag ||
+        seen[i].committed != pages[i].committed)
+      return false;
+  return !referee->sites_differ;
+}
+
+/* An expect line with the model's value of the first figure that differs, or NULL. */
+static char *differing_figure(const struct referee *referee, nmt_tracker *tracker,
+                              nmt_figure *figure) {
+  for (nmt_tag tag = NMT_TAG_COUNT - 1; tag >= NMT_TAG_TOTAL; tag--) {
+    if (tag != NMT_TAG_TOTAL && !(referee->tags_used >> tag & 1)) continue;
+    for (*figure = 0; *figure < NMT_FIGURE_COUNT; (*figure)++) {
+      uint64_t expected = model_figure(referee->model, tag, *figure);
+      if (nmt_tag_figure(tracker, tag, *figure) != expected)
+        return g_strdup_printf("expect %s.%s == %" PRIu64,
+                               tag == NMT_TAG_TOTAL ? "total" : nmt_tag_name(tag),
+                               nmt_figure_name(*figure), expected);
+    }
+  }
+  return NULL;
+}
+
+static void compare_with_model(void *context, struct backend *backend, const struct step *step,
+                               struct result *result) {
+  struct referee *referee = context;
+  const struct op *op = step->op;
+  if (result->stopped || op->verb > VERB_POOL_CLEAN) return;
+  model_apply(referee->model, op);
+  if (op->tag != NMT_TAG_TOTAL)
+    referee->tags_used |= UINT64_C(1) << op->tag | UINT64_C(1) << op->high_tag;
+
+  nmt_tracker *tracker = reference_tracker(backend);
+  nmt_figure figure = 0;
+  uint32_t index = (uint32_t)(op - scenario_op(backend->scenario, 0));
+  const char *broken_rule = backend->functions->validate(backend);
+  referee->trial->expect_line = differing_figure(referee, tracker, &figure);
+  if (referee->trial->expect_line) {
+    g_autofree char *message =
+        g_strconcat("after this, the model would ", referee->trial->expect_line, NULL);
+    result_add_failure(result, index, nmt_figure_name(figure), message);
+  } else if (broken_rule) {
+    result_add_failure(result, index, "broken invariant", broken_rule);
+  } else if (op->verb <= VERB_THREAD_END && !maps_agree(referee, tracker)) {
+    result_add_failure(result, index, "map",
+                       "after this, the regions, commits or their sites are not the model's");
+  }
+  result->stopped = result->failures->len > 0;
+}
+
+/* Shrinking makes cases that the generator never would. */
+static bool model_accepts(const struct trial_setup *setup, const struct scenario *scenario,
+                          defect_set *risked) {
+  g_autofree struct model *model =
+      model_new(release_of(setup->profile), setup->page_bytes, scenario->level);
+  struct history history = {0};
+  for (size_t i = 0; i < scenario->ops->len; i++) {
+    const struct op *op = scenario_op(scenario, i);
+    if (!model_allows(model, op) || model_refusal(model, op) != op->fails) return false;
+    if (setup->jvm) *risked |= defects_risked(model, &history, op);
+    history_note(&history, model, op);
+    model_apply(model, op);
+  }
+  return true;
+}
+
+struct trial run_trial(const struct trial_setup *setup, const char *text) {
+  struct trial trial = {0};
+  g_autoptr(scenario_t) scenario = scenario_parse("case", g_string_new(text), NULL);
+  if (!scenario || !model_accepts(setup, scenario, &trial.risked)) return trial;
+  trial.operations = scenario->operation_count;
+
+  g_autofree struct model *model =
+      model_new(release_of(setup->profile), setup->page_bytes, scenario->level);
+  struct referee referee = {scenario, model, &trial,
+                            .tags_used =
+                                UINT64_C(1) << NMT_TAG_CHUNK | UINT64_C(1) << NMT_TAG_THREAD_STACK};
+  struct observer observer = {.after = compare_with_model, .context = &referee};
+  g_auto(verdict_t) verdict = {scenario, setup->profile, setup->jvm, &observer, .on_its_own = true};
+  verdict_reach(&verdict);
+  if (verdict.outcome == SKIPPED) trial.operations = 0;
+  if (verdict.outcome != FAILED) return trial;
+
+  trial.kind = verdict_kind(&verdict);
+  if (verdict.reference->failures->len > 0) trial.risked = 0; /* the fault is ours */
+
+  return trial;
+}
+
+void trial_clear(struct trial *trial) {
+  g_free(trial->kind);
+  g_free(trial->expect_line);
+}
