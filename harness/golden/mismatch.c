@@ -7,13 +7,17 @@ enum { MOST_SECTIONS_SHOWN = 10 };
 struct span {
   const char *text;
   size_t length;
+  size_t lines_before; /* in the transcript */
 };
 
 /* Takes the first section off `rest`. */
 static struct span take_section(struct span *rest) {
   const char *next = memmem(rest->text, rest->length, "\n" HEADING_MARK, strlen("\n" HEADING_MARK));
-  struct span section = {rest->text, next ? (size_t)(next + 1 - rest->text) : rest->length};
-  *rest = (struct span){rest->text + section.length, rest->length - section.length};
+  struct span section = *rest;
+  if (next) section.length = (size_t)(next + 1 - rest->text);
+  for (size_t i = 0; i < section.length; i++) rest->lines_before += section.text[i] == '\n';
+  rest->text += section.length;
+  rest->length -= section.length;
   return section;
 }
 
@@ -22,8 +26,9 @@ static bool same_text(struct span a, struct span b) {
 }
 
 static bool same_heading(struct span a, struct span b) {
-  return same_text((struct span){a.text, strcspn(a.text, "\n")},
-                   (struct span){b.text, strcspn(b.text, "\n")});
+  a.length = strcspn(a.text, "\n");
+  b.length = strcspn(b.text, "\n");
+  return same_text(a, b);
 }
 
 /* The output of diff(1), or NULL. */
@@ -46,10 +51,7 @@ static char *run_diff(struct span expected, struct span actual, GError **error) 
 }
 
 static void append_diff_line(GString *text, const char *line) {
-  enum colour ink = *line == '-'   ? COLOUR_RED
-                    : *line == '+' ? COLOUR_GREEN
-                    : *line == '@' ? COLOUR_CYAN
-                                   : COLOUR_PLAIN;
+  enum colour ink = *line == '-' ? COLOUR_RED : *line == '+' ? COLOUR_GREEN : COLOUR_PLAIN;
   size_t length = strlen(line), visible_end = length;
   while (visible_end > 1 && line[visible_end - 1] == ' ') visible_end--;
   g_string_append_printf(text, "%s%c", colour(ink), *line);
@@ -60,6 +62,17 @@ static void append_diff_line(GString *text, const char *line) {
       g_string_append_c(text, line[i]);
   }
   g_string_append_printf(text, "%s\n", colour(COLOUR_PLAIN));
+}
+
+/* diff saw one section, but "@@ -3,7 +3,8 @@" should give lines of the whole file. */
+static void append_hunk_header(GString *text, const char *line, struct span expected,
+                               struct span actual) {
+  char *old_rest = NULL, *new_rest = NULL;
+  size_t old_line = strtoul(line + strlen("@@ -"), &old_rest, 10) + expected.lines_before;
+  int old_rest_length = (int)strcspn(old_rest, "+");
+  size_t new_line = strtoul(old_rest + old_rest_length, &new_rest, 10) + actual.lines_before;
+  g_string_append_printf(text, "%s@@ -%zu%.*s+%zu%s%s\n", colour(COLOUR_CYAN), old_line,
+                         old_rest_length, old_rest, new_line, new_rest, colour(COLOUR_PLAIN));
 }
 
 static void append_diff(GString *text, const struct mismatch *mismatch, struct span expected,
@@ -74,15 +87,19 @@ static void append_diff(GString *text, const struct mismatch *mismatch, struct s
     return;
   }
   for (const char *line = strtok_r(hunks, "\n", &position); line;
-       line = strtok_r(NULL, "\n", &position))
-    append_diff_line(text, line);
+       line = strtok_r(NULL, "\n", &position)) {
+    if (g_str_has_prefix(line, "@@ -"))
+      append_hunk_header(text, line, expected, actual);
+    else
+      append_diff_line(text, line);
+  }
 }
 
 void append_mismatch(GString *text, const struct scenario *scenario,
                      const struct mismatch *mismatch) {
   const struct result *result = mismatch->actual;
-  struct span expected = {mismatch->expected->str, mismatch->expected->len},
-              actual = {result->transcript->str, result->transcript->len};
+  struct span expected = {mismatch->expected->str, mismatch->expected->len, 0},
+              actual = {result->transcript->str, result->transcript->len, 0};
   size_t differing = 0;
   for (size_t index = 0; expected.length > 0 || actual.length > 0; index++) {
     /* Once a report was added or removed, sections no longer pair up. */

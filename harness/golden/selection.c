@@ -49,7 +49,9 @@ static void check_own_goldens(struct search *search, const struct scenario *scen
 
 static void add_scenario(struct search *search, const char *path) {
   g_autoptr(GError) error = NULL;
-  struct scenario *scenario = scenario_load(path, &error);
+  /* The commands that a failure suggests must not take the path for an option. */
+  g_autofree char *safe_path = g_strconcat(*path == '-' ? "./" : "", path, NULL);
+  struct scenario *scenario = scenario_load(safe_path, &error);
   if (!scenario) {
     search->failed = input_error(error);
     return;

@@ -135,13 +135,36 @@ bool parse_site_definition(struct parser *parser) {
   return true;
 }
 
-bool parse_site_use(struct parser *parser, uint32_t *site) {
+bool parse_site_use(struct parser *parser, struct op *op) {
   struct scanner *scanner = &parser->scanner;
   if (!scan_word(scanner, "a site", "=")) return false;
-  *site = GPOINTER_TO_UINT(g_hash_table_lookup(parser->sites, scanner->word->str));
-  if (*site) return true;
-  nmt_stack stack = {{0}};
-  if (!frame_of_word(parser, &stack.frames[0])) return false;
-  *site = add_site(parser, scanner->word->str, &stack);
+  op->site = GPOINTER_TO_UINT(g_hash_table_lookup(parser->sites, scanner->word->str));
+  bool is_new = !op->site;
+  if (is_new) {
+    nmt_stack stack = {{0}};
+    if (!frame_of_word(parser, &stack.frames[0])) return false;
+    op->site = add_site(parser, scanner->word->str, &stack);
+  }
+  if (op->verb != VERB_EXPECT)
+    g_hash_table_remove(parser->unmade_sites, GUINT_TO_POINTER(op->site));
+  else if (is_new && !g_ascii_isdigit(*scanner->word_start))
+    g_hash_table_insert(parser->unmade_sites, GUINT_TO_POINTER(op->site),
+                        g_memdup2(scanner, sizeof *scanner));
   return true;
+}
+
+bool check_expected_sites(struct parser *parser) {
+  struct scanner *use = NULL;
+  for (guint site = 1; !use && site < parser->scenario->sites->len; site++)
+    use = g_hash_table_lookup(parser->unmade_sites, GUINT_TO_POINTER(site));
+  if (!use) return true;
+  use->at = use->word_start;
+  scan_word(use, "a site", "=");
+  struct suggestion suggestion = {.typed = use->word->str};
+  GHashTableIter known;
+  g_hash_table_iter_init(&known, parser->sites);
+  for (gpointer name = NULL, site = NULL; g_hash_table_iter_next(&known, &name, &site);)
+    if (!g_hash_table_contains(parser->unmade_sites, site)) suggestion_consider(&suggestion, name);
+  return scan_fail_unknown(use, "site", &suggestion,
+                           "no operation uses it, and no 'site' line defines it");
 }

@@ -142,7 +142,7 @@ static bool parse_value(struct parser *parser, const struct operand *operand, st
   case OPERAND_TAG: return parse_tag(scanner, false, &op->tag);
   case OPERAND_TAG_OR_TOTAL: return parse_tag(scanner, true, &op->tag);
   case OPERAND_HIGH_TAG: return parse_tag(scanner, false, &op->high_tag);
-  case OPERAND_SITE: return parse_site_use(parser, &op->site);
+  case OPERAND_SITE: return parse_site_use(parser, op);
   case OPERAND_CHOICE: return scan_choice(scanner, operand->label, verb->choices, &op->choice);
   case OPERAND_TEXT: return parse_text(parser, operand->label, op);
   case OPERAND_SCALE: return parse_scale(parser, op);

@@ -148,7 +148,7 @@ static bool check_whole_file(struct parser *parser) {
                        "%s has no tag %s; take it out of 'profiles', or skip it",
                        nmt_profile_name(profile), nmt_tag_name(tag));
   }
-  return true;
+  return check_expected_sites(parser);
 }
 
 static bool parse_lines(struct parser *parser) {
@@ -180,20 +180,39 @@ static struct scenario *new_scenario(const char *path, GString *source) {
   return scenario;
 }
 
+/* Text that was pasted from a web page has blanks that look like any other, or like nothing. */
+static void normalise_blanks(GString *source) {
+  enum { ZERO_WIDTH_SPACE = 0x200b, BYTE_ORDER_MARK = 0xfeff };
+  char *to = source->str;
+  for (const char *from = to; *from;) {
+    gunichar c = (unsigned char)*from >= 0xc0 ? g_utf8_get_char(from) : 0;
+    if (c && (g_unichar_isspace(c) || c == ZERO_WIDTH_SPACE || c == BYTE_ORDER_MARK)) {
+      from = g_utf8_next_char(from);
+      if (g_unichar_isspace(c)) *to++ = ' ';
+    } else {
+      *to++ = *from++;
+    }
+  }
+  g_string_truncate(source, (gsize)(to - source->str));
+}
+
 struct scenario *scenario_parse(const char *path, GString *source, GError **error) {
   g_autoptr(scenario_t) scenario = new_scenario(path, source);
   if (!require_utf8(path, source, error)) return NULL;
+  normalise_blanks(source);
   g_autoptr(GString) word = g_string_new(NULL), new_name = g_string_new(NULL),
                      pointer_text = g_string_new(NULL);
   g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr(GHashTable) sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GHashTable) frames = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) unmade_sites = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   struct parser parser = {
       .scanner = {.path = path, .word = word, .error = error},
       .scenario = scenario,
       .names = names,
       .sites = sites,
       .frames = frames,
+      .unmade_sites = unmade_sites,
       .next_region_address = FIRST_REGION_ADDRESS,
       .repeats = {{.times = 1}},
       .new_name = new_name,

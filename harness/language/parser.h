@@ -26,6 +26,8 @@ struct parser {
   GHashTable *names;  /* to struct name */
   GHashTable *sites;  /* to an index in scenario->sites */
   GHashTable *frames; /* to an address */
+  GHashTable
+      *unmade_sites; /* from the index of a site that only expects name, to a scanner there */
   uint64_t next_region_address;
   struct open_repeat repeats[DEEPEST_REPEAT + 1]; /* the first stands for the file itself */
   size_t depth;
@@ -53,6 +55,8 @@ bool parse_used_name(struct parser *parser, const char *what, unsigned kinds, st
 /* Once the line is parsed: binds the name that it introduces, and counts what it ends. */
 bool bind_names(struct parser *parser, struct op *op);
 bool parse_site_definition(struct parser *parser);
-bool parse_site_use(struct parser *parser, uint32_t *site);
+bool parse_site_use(struct parser *parser, struct op *op);
+/* At the end: a misspelt site has only zeros, so an expect on it could pass by mistake. */
+bool check_expected_sites(struct parser *parser);
 
 #endif
