@@ -1,0 +1,176 @@
+#include "scenario_text.h"
+
+/* A scenario, and how its error starts after the file's name. */
+static const char *const mistakes[][2] = {
+    {"", "1:1: the scenario checks nothing"},
+    {"reserve a 1K", "1:1: the scenario checks nothing"},
+    {"comit a 1K", "1:1: unknown verb 'comit'; did you mean 'commit'?"},
+    {"\n  profile all", "2:3: unknown verb 'profile'; did you mean 'profiles'?"},
+    {"= 1", "1:1: expected a verb, found '='"},
+
+    {"level", "1:6: missing level"},
+    {"level full", "1:7: unknown level 'full'; use one of off, summary, detail"},
+    {"level off detail", "1:11: too many operands for 'level'"},
+    {"level off\nlevel off", "2:1: a scenario has one 'level' line at most"},
+    {"raw-counts\nraw-counts", "2:1: a scenario has one 'raw-counts' line at most"},
+    {"profiles jdk21, jdk25", "1:10: unknown profile 'jdk21,'; did you mean 'jdk21'?"},
+    {"skip jdk8", "1:10: missing a reason in double quotes"},
+    {"skip jdk8 \"why", "1:11: this quote is not closed"},
+    {"skip jdk8 \"\"", "1:11: there is nothing in these quotes"},
+    {"skip jdk8 \"a\"\nxfail all \"b\"", "2:1: jdk8 already has a skip or an xfail"},
+    {"profiles all\nreport\nreserve a 1K tag=metaspace", "3:1: jdk8 has no tag mtMetaspace"},
+
+    {"reserve a", "1:10: missing SIZE; the form is: reserve NAME SIZE [tag=]"},
+    {"malloc a 1", "1:11: missing tag=; the form is: malloc"},
+    {"reserve a 1 MB", "1:13: too many operands; the form is: reserve"},
+    {"reserve a 1K tga=gc", "1:14: unknown key 'tga'; did you mean 'tag'?"},
+    {"reserve a 1K colour=red", "1:14: unknown key 'colour'; the form is: reserve"},
+    {"reserve a 1K tag=gc TAG=gc", "1:21: tag= is given twice"},
+    {"reserve a 1K tag=\"Java Haep\"", "1:18: unknown tag 'Java Haep'; did you mean 'Java Heap'?"},
+    {"reserve a 1K tag=total", "1:18: unknown tag 'total'"},
+    {"reserve 1a 1K", "1:9: expected NAME, found '1a'"},
+    {"reserve a -1", "1:11: expected SIZE, found '-1'"},
+    {"reserve a 1.5M", "1:11: SIZE must be a whole decimal or 0x number"},
+    {"reserve a 1,024", "1:11: SIZE must be a whole decimal or 0x number"},
+    {"reserve a 0x", "1:11: SIZE must be a whole decimal or 0x number"},
+    {"reserve a 18446744073709551616", "1:11: SIZE does not fit in 64 bits"},
+    {"reserve a 16777216T", "1:11: SIZE does not fit in 64 bits"},
+    {"reserve a 0xffffffffffffffff", "1:9: there is no room for this region"},
+    {"pp 4-5", "1:6: this offset leaves the 64-bit address space"},
+    {"report fails=ok", "1:14: unknown error code 'ok'"},
+    {"report scale=TiB", "1:14: unknown scale 'TiB'"},
+    {"report scale=\"k b\"", "1:14: a scale has only letters and digits"},
+    {"report exit scale=1", "1:1: the exit report takes no scale="},
+    {"fail-alloc 0", "1:1: N counts from 1"},
+    {"metaspace class reserved=8 committed=4 used=0", "1:1: metaspace sizes are multiples of 8"},
+    {"metaspace class reserved=8 committed=16 used=0", "1:1: used= and free= must fit"},
+    {"malloc a 1 tag=gc\nwrite a 256", "2:1: BYTE must be at most 0xff"},
+    {"malloc a 1 tag=gc\nwrite a 1 count=0", "2:1: count= must be from 1 to 1M"},
+
+    {"expect gc == 0", "1:11: expected a figure after the tag"},
+    {"expect gc.mmap.paek == 0", "1:11: unknown figure 'mmap.paek'; did you mean 'mmap.peak'?"},
+    {"expect gc.mmap.peak = 0", "1:21: expected ==, !=, <, <=, > or >=; did you mean '=='?"},
+    {"expect total.mmap.peak == 0 site=f", "1:1: a site has figures for each tag, and no total"},
+    {"expect gc.malloc.size == 0 site=aloc\nmalloc a 1 tag=gc site=alloc",
+     "1:33: unknown site 'aloc'; did you mean 'alloc'?"},
+
+    {"reserve heap 1K\ncommit haep 1K", "2:8: unknown name 'haep'; did you mean 'heap'?"},
+    {"reserve a 0 fails=bad-range\npp a", "2:4: unknown name 'a'; no earlier line introduces it"},
+    {"reserve a 1K\nfree a", "2:6: 'a' is a region (line 1), and a block is needed here"},
+    {"malloc a 1 tag=gc\nmalloc a 1 tag=gc", "2:8: 'a' already names a block (line 1)"},
+    {"arena a tag=gc\narena-destroy a\narena-alloc a 1",
+     "3:13: the arena 'a' is already destroyed"},
+    {"site s a b c d e", "1:16: a site has 4 frames at most"},
+    {"site s 0x0", "1:8: a frame's address is a hex number above 0"},
+    {"reserve a 1K site=s\nsite s f", "2:6: the site 's' is already in use"},
+
+    {"report\n repeat 2\nreport", "2:2: this repeat has no 'end'"},
+    {"end", "1:1: 'end' without a 'repeat'"},
+    {"repeat 0", "1:1: a repeat must run at least once"},
+    {"repeat 2\nend", "2:1: this repeat has nothing in it"},
+    {"repeat 1M\nrepeat 0x100000000000", "2:1: this passes the limit of 20000000 operations"},
+    {"repeat 3 step=0x8000000000000000", "1:1: the steps add up to more than 64 bits"},
+};
+
+static char *error_of(const char *text) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(scenario_t) scenario = scenario_parse("a.scn", g_string_new(text), &error);
+  return g_strdup(scenario ? "it parsed" : error->message);
+}
+
+static void each_mistake_is_placed_and_named(void **state) {
+  (void)state;
+  for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
+    g_autofree char *message = error_of(mistakes[i][0]);
+    g_autofree char *expected = g_strconcat("a.scn:", mistakes[i][1], NULL);
+    assert_has(message, expected);
+  }
+}
+
+static void nesting_is_bounded(void **state) {
+  (void)state;
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (int i = 0; i <= DEEPEST_REPEAT; i++) g_string_append(text, "repeat 1\n");
+  g_autofree char *message = error_of(text->str);
+  assert_has(message, "a.scn:9:1: repeats may be nested 8 deep at most");
+}
+
+static void an_endless_line_gives_a_short_error(void **state) {
+  (void)state;
+  g_autofree char *line = g_strnfill(1000000, 'x'), *message = error_of(line);
+  assert_has(message, "a word may have at most 1000 bytes");
+  assert_in_range(strlen(message), 0, 300);
+}
+
+static void the_caret_allows_for_wide_characters(void **state) {
+  (void)state;
+  g_autofree char *message = error_of("reserve 堆 x");
+  assert_has(message, "\n  reserve 堆 x\n             ^");
+}
+
+static void sizes_take_every_spelling(void **state) {
+  (void)state;
+  static const struct {
+    const char *text;
+    uint64_t bytes;
+  } sizes[] = {{"0", 0},           {"010", 10},
+               {"7B", 7},          {"0X1b", 27},
+               {"2k", 2048},       {"0x10KB", 16384},
+               {"3Mb", 3U << 20},  {"4G", 4ULL << 30},
+               {"5T", 5ULL << 40}, {"18446744073709551615", UINT64_MAX}};
+  for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+    g_autofree char *text = g_strconcat("expect gc.mmap.peak==", sizes[i].text, "#", NULL);
+    g_autoptr(scenario_t) scenario = scenario_of(text);
+    assert_int_equal(scenario_op(scenario, 0)->bytes, sizes[i].bytes);
+  }
+}
+
+static void defaults_are_detail_jdk25_no_tag_and_no_site(void **state) {
+  (void)state;
+  g_autoptr(scenario_t) scenario = scenario_of("reserve a 1K\nreport");
+  assert_int_equal(scenario->level, NMT_LEVEL_DETAIL);
+  assert_int_equal(scenario->profiles, 1U << profile_index(nmt_profile_find("jdk25")));
+  assert_int_equal(scenario_op(scenario, 0)->tag, NMT_TAG_NONE);
+  assert_int_equal(scenario_op(scenario, 0)->site, 0);
+}
+
+static void a_name_keeps_its_address_after_a_release(void **state) {
+  (void)state;
+  g_autoptr(scenario_t) scenario =
+      scenario_of("reserve old-gen 1M\nrelease old-gen\nreserve b 8G\npp old-gen-4K\nreserve c 1");
+  uint64_t first = scenario_op(scenario, 0)->address, second = scenario_op(scenario, 2)->address;
+  assert_int_equal(scenario_op(scenario, 3)->address, first - 4096);
+  assert_true(second > first + (1U << 20));
+  assert_true(scenario_op(scenario, 4)->address > second + (8ULL << 30));
+}
+
+static const uintptr_t *frames_of(const struct scenario *scenario, size_t op) {
+  return g_array_index(scenario->sites, nmt_stack, scenario_op(scenario, op)->site).frames;
+}
+
+static void sites_are_stacks_names_or_addresses(void **state) {
+  (void)state;
+  g_autoptr(scenario_t) scenario =
+      scenario_of("site s f \"g(int, #)\"\nsite idle h\nexpect gc.mmap.peak == 0 site=f\n"
+                  "reserve a 1 site=s\nreserve b 1 site=f\nreserve c 1 site=0x10\n"
+                  "expect gc.mmap.peak == 0 site=idle");
+  assert_string_equal(scenario_frame_name(scenario, frames_of(scenario, 1)[1]), "g(int, #)");
+  assert_int_equal(frames_of(scenario, 2)[0], frames_of(scenario, 1)[0]);
+  assert_int_equal(frames_of(scenario, 2)[1], 0);
+  assert_int_equal(frames_of(scenario, 3)[0], 0x10);
+  assert_null(scenario_frame_name(scenario, 0x10));
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(each_mistake_is_placed_and_named),
+      cmocka_unit_test(nesting_is_bounded),
+      cmocka_unit_test(an_endless_line_gives_a_short_error),
+      cmocka_unit_test(the_caret_allows_for_wide_characters),
+      cmocka_unit_test(sizes_take_every_spelling),
+      cmocka_unit_test(defaults_are_detail_jdk25_no_tag_and_no_site),
+      cmocka_unit_test(a_name_keeps_its_address_after_a_release),
+      cmocka_unit_test(sites_are_stacks_names_or_addresses),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,176 @@
+/* Each check of the language can fail, and a tracker that misbehaves is caught. */
+#include "replay/reference.h"
+#include "replay/replay.h"
+#include "scenario_text.h"
+
+static const struct backend_functions *honest;
+
+/* Replays on the reference, with the functions that `faults` has in place of its own. */
+static struct result *replay_with(const struct scenario *scenario,
+                                  struct backend_functions faults) {
+  struct backend *backend = reference_backend_new(scenario, nmt_profile_default());
+  honest = backend->functions;
+  struct backend_functions functions = *honest;
+  if (faults.apply) functions.apply = faults.apply;
+  if (faults.validate) functions.validate = faults.validate;
+  backend->functions = &functions;
+  struct result *result = replay(backend, NULL);
+  backend->functions = honest;
+  reference_backend_free(backend);
+  return result;
+}
+
+/* `message` is part of the only failure, or NULL if there must be none. */
+static void assert_outcome(const char *text, struct backend_functions faults, const char *message) {
+  g_autoptr(scenario_t) scenario = scenario_of(text);
+  g_autoptr(result_t) result = replay_with(scenario, faults);
+  g_autoptr(GString) failures = g_string_new(NULL);
+  append_failures(failures, scenario, result);
+  if (result->failures->len != (message != NULL)) fail_msg("%s\ngave:\n%s", text, failures->str);
+  if (message) assert_has(failures->str, message);
+}
+
+static void assert_fails(const char *text, const char *message) {
+  assert_outcome(text, (struct backend_functions){0}, message);
+}
+
+static void assert_passes(const char *text) { assert_fails(text, NULL); }
+
+static void each_comparison_holds_and_fails_at_its_edge(void **state) {
+  (void)state;
+  static const char *const cases[][2] = {{"== 5", "== 4"}, {"!= 4", "!= 5"}, {"<= 5", "<= 4"},
+                                         {">= 5", ">= 6"}, {"< 6", "< 5"},   {"> 4", "> 5"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *text =
+        g_strdup_printf("malloc a 5 tag=gc\nexpect gc.malloc.size %s\nexpect gc.malloc.size %s",
+                        cases[i][0], cases[i][1]);
+    assert_fails(text, "a.scn:3: ");
+  }
+}
+
+static void a_refusal_must_be_the_one_that_is_named(void **state) {
+  (void)state;
+  assert_passes("commit 4K 4K fails=not-reserved");
+  assert_fails("reserve a 4K fails=overlap", "expected it to fail with overlap, but it succeeded");
+  assert_fails("commit 4K 4K fails=overlap", "but it was refused with not-reserved");
+}
+
+static void an_unexpected_refusal_stops_the_scenario(void **state) {
+  (void)state;
+  assert_fails("commit 4K 4K\nexpect total.mmap.committed == 4K", "expected success");
+}
+
+static void a_line_in_a_repeat_fails_once(void **state) {
+  (void)state;
+  assert_fails("repeat 9\nmalloc a 1 tag=gc\nexpect gc.malloc.count < 3\nend", "found 3");
+}
+
+static void nested_steps_add_up_and_end_with_their_repeat(void **state) {
+  (void)state;
+  assert_passes("reserve a 1M\nrepeat 3 step=64K\nrepeat 2 step=8K\ncommit a 4K\nend\nend\n"
+                "expect total.mmap.committed == 24K\n"
+                "uncommit a+136K 4K\nuncommit a 4K\nexpect total.mmap.committed == 16K");
+}
+
+static void a_name_in_a_repeat_frees_newest_first(void **state) {
+  (void)state;
+  assert_passes("thread-per-step\nrepeat 3\nmalloc a 8 tag=gc\nend\nrealloc a 100\nfree a\n"
+                "expect gc.malloc.size == 16\nfree a\nfree a\nfree a fails=double-free");
+  assert_fails("arena a tag=gc\nrepeat 2\narena-destroy a\nend\nreport", "already destroyed");
+}
+
+static void bytes_are_checked(void **state) {
+  (void)state;
+  assert_fails("malloc a 8 tag=gc\nwrite a 7 count=8\nwrite a+5 1\nexpect-bytes a 7 count=8",
+               "expected 0x07, found 0x01 at offset 5");
+}
+
+#define OVERRUN "site g g\nmalloc a 8 tag=gc site=f\nwrite a+8 0\nfree a fails=overrun\n"
+
+static void damage_is_checked(void **state) {
+  (void)state;
+  assert_passes(OVERRUN "expect-damage a+8 site=f");
+  assert_fails(OVERRUN "expect-damage a+9", "found it reported at offset 8");
+  assert_fails(OVERRUN "expect-damage a+8 site=g", "the report names another site");
+  assert_fails("malloc a 8 tag=gc\nexpect-damage a", "no corruption was reported");
+}
+
+static void the_chosen_allocation_fails(void **state) {
+  (void)state;
+  assert_passes("fail-alloc 2\nmalloc a 1 tag=gc\nrealloc a 1M fails=out-of-memory\nrealloc a 1M");
+  assert_passes("fail-alloc of=bookkeeping\nreserve a 4K fails=out-of-memory\nreserve a 4K");
+}
+
+static nmt_status apply_and_refuse(struct backend *backend, struct step *step) {
+  honest->apply(backend, step);
+  return NMT_ERR_OVERLAP;
+}
+
+static void a_refusal_that_changes_a_counter_is_caught(void **state) {
+  (void)state;
+  assert_outcome("reserve a 4K fails=overlap",
+                 (struct backend_functions){.apply = apply_and_refuse},
+                 "refused, but mtNone.mmap.reserved went from 0 to 4096");
+}
+
+static const char *find_broken_rule(struct backend *backend) {
+  (void)backend;
+  return "sums differ";
+}
+
+static void validators_run_at_each_report_and_at_the_end(void **state) {
+  (void)state;
+  struct backend_functions faults = {.validate = find_broken_rule};
+  assert_outcome("report\nbaseline", faults,
+                 "a.scn:1: report\n  after this, an invariant is broken: sums differ");
+  assert_outcome("expect gc.mmap.peak == 0\nbaseline", faults, "a.scn:2: baseline");
+}
+
+static nmt_status lack_baselines(struct backend *backend, struct step *step) {
+  if (step->op->verb == VERB_BASELINE) backend->lacks = "no baselines";
+  return honest->apply(backend, step);
+}
+
+static void what_a_tracker_lacks_stops_without_a_failure(void **state) {
+  (void)state;
+  g_autoptr(scenario_t) scenario = scenario_of("report\nbaseline\nexpect gc.mmap.peak == 1");
+  g_autoptr(result_t) result =
+      replay_with(scenario, (struct backend_functions){.apply = lack_baselines});
+  assert_string_equal(result->lacks, "no baselines");
+  assert_true(result->stopped);
+  assert_int_equal(result->failures->len, 0);
+}
+
+static void a_result_survives_packing(void **state) {
+  (void)state;
+  g_autoptr(scenario_t) scenario = scenario_of("expect gc.mmap.peak == 1\nreport\nbaseline");
+  g_autoptr(result_t) result =
+      replay_with(scenario, (struct backend_functions){.apply = lack_baselines});
+  g_autoptr(GBytes) packed = result_pack(result);
+  g_autoptr(result_t) copy = result_unpack(packed);
+  assert_string_equal(copy->transcript->str, result->transcript->str);
+  assert_int_equal(g_array_index(copy->section_ops, uint32_t, 0), 1);
+  assert_string_equal(g_array_index(copy->failures, struct failure, 0).message,
+                      "expected 1, found 0");
+  assert_string_equal(copy->lacks, "no baselines");
+  assert_true(copy->stopped);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(each_comparison_holds_and_fails_at_its_edge),
+      cmocka_unit_test(a_refusal_must_be_the_one_that_is_named),
+      cmocka_unit_test(an_unexpected_refusal_stops_the_scenario),
+      cmocka_unit_test(a_line_in_a_repeat_fails_once),
+      cmocka_unit_test(nested_steps_add_up_and_end_with_their_repeat),
+      cmocka_unit_test(a_name_in_a_repeat_frees_newest_first),
+      cmocka_unit_test(bytes_are_checked),
+      cmocka_unit_test(damage_is_checked),
+      cmocka_unit_test(the_chosen_allocation_fails),
+      cmocka_unit_test(a_refusal_that_changes_a_counter_is_caught),
+      cmocka_unit_test(validators_run_at_each_report_and_at_the_end),
+      cmocka_unit_test(what_a_tracker_lacks_stops_without_a_failure),
+      cmocka_unit_test(a_result_survives_packing),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
