@@ -47,7 +47,7 @@ packages_in() {
 # goes on, since their contents may have come another way.
 install_packages() {
   local package wanted missing=() as_root=()
-  mapfile -t wanted < <(packages_in "$@")
+  mapfile -t wanted <<<"$(packages_in "$@")"
   if ! has dpkg-query || ! has apt-get; then
     note "this is not Debian, so nothing is installed; you need the equivalents of: ${wanted[*]}"
     return

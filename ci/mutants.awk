@@ -4,6 +4,7 @@
 
 BEGIN {
   state = seed % 2147483646 + 1
+  for (i = 0; i < 8; i++) next_rank() # a small seed starts with small numbers
   split("== != < <= > >=", comparisons, " ")
   split("!= == >= > <= <", opposites, " ")
   split("- - <= < >= >", neighbours, " ")

@@ -14,3 +14,8 @@ add_executable(nmt::scn ALIAS scn)
 install(TARGETS scn EXPORT nmt-targets)
 
 include(cmake/nmt-scenarios.cmake)
+
+install(FILES share/scn.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES share/scn.bash RENAME scn
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(DIRECTORY share/vim/ DESTINATION ${CMAKE_INSTALL_DATADIR}/vim/vimfiles)

@@ -42,8 +42,10 @@ function(_nmt_discover folder)
   add_test("${suite}:check" "${scn}" check "${folder}")
   set_tests_properties("${suite}:check" PROPERTIES LABELS scenario)
 
-  # Each name ends in "//", the one thing that a name cannot hold.
-  execute_process(COMMAND find -H "${folder}" -name *.scn ! -type d -printf "%P/\\0"
+  # Like scn, this follows links and passes over hidden files. Each name ends in "//", the one thing
+  # that a name cannot hold.
+  execute_process(COMMAND find -L "${folder}" -mindepth 1 -name .* -prune
+                          -o -name *.scn ! -type d -printf "%P/\\0"
                   COMMAND env LC_ALL=C sort -z
                   COMMAND tr "\\0" /
                   OUTPUT_VARIABLE files ERROR_QUIET COMMAND_ERROR_IS_FATAL LAST)

@@ -1,0 +1,42 @@
+" Vim syntax file for scenarios of Native Memory Tracking (.scn)
+if exists('b:current_syntax')
+  finish
+endif
+
+syntax case ignore
+syntax iskeyword @,48-57,_,-
+
+" Only a line's first word is a verb: elsewhere the same word is a name.
+syntax match scnLineStart /^\s*[^ \t#=]\+/ contains=scnVerb,scnCheck,scnRepeat,scnDirective
+syntax keyword scnVerb contained reserve commit uncommit release retag split thread-start thread-end
+syntax keyword scnVerb contained file file-alloc file-free
+syntax keyword scnVerb contained malloc realloc free zero-fill limit fail-alloc write
+syntax keyword scnVerb contained arena arena-alloc arena-mark arena-rollback arena-destroy pool-clean
+syntax keyword scnVerb contained classes metaspace readonly baseline report pp
+syntax keyword scnCheck contained expect expect-bytes expect-damage
+syntax keyword scnRepeat contained repeat end
+syntax keyword scnDirective contained level profiles skip xfail site thread-per-step raw-counts
+
+syntax match scnKey /\s\@1<=\a\+\ze\s*==\@!/
+syntax match scnNumber /[[:alnum:]_.]\@1<!\%(0x\x\+\|\d\+\)[KMGT]\=B\=\w\@!/
+syntax match scnTag /\C\<mt\u\w*/
+syntax match scnProfile /\s\@1<=jdk\d\+\>/
+syntax match scnFigure /\.\%(mmap\|malloc\|arena\)\.\w\+/
+syntax match scnComparison /[=!<>]=\|[<>]/
+syntax region scnString start=/"/ end=/"/ oneline
+syntax match scnComment /#.*/ contains=@Spell
+
+highlight default link scnVerb Statement
+highlight default link scnCheck Special
+highlight default link scnRepeat Repeat
+highlight default link scnDirective PreProc
+highlight default link scnKey Identifier
+highlight default link scnNumber Number
+highlight default link scnTag Type
+highlight default link scnProfile Constant
+highlight default link scnFigure Type
+highlight default link scnComparison Operator
+highlight default link scnString String
+highlight default link scnComment Comment
+
+let b:current_syntax = 'scn'
