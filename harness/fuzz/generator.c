@@ -130,6 +130,7 @@ static void fill_operands(struct generator *generator, struct op *op) {
   case VERB_FREE: op->object = pick_object(generator, LIVE_BLOCK); break;
   case VERB_LIMIT:
     op->bytes *= 20;
+    if (op->tag == NMT_TAG_NONE) op->tag = NMT_TAG_TEST; /* HotSpot takes no limit for it */
     if (generator->limits_total) op->tag = NMT_TAG_TOTAL;
     break;
   case VERB_CLASSES: op->extra[0] = below(generator, 100); break;

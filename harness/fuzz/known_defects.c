@@ -51,6 +51,30 @@ static bool reserves_over_two_stacks(const struct situation *at) {
   return regions > 1;
 }
 
+static bool reserves_over_a_used_stack(const struct situation *at) {
+  if (at->op->verb != VERB_RESERVE && at->op->verb != VERB_THREAD_START) return false;
+  for (size_t page = at->span.first; page < at->span.end; page++) {
+    struct span_of_pages stack = region_around(at->model, page);
+    if (at->model->pages[page].tag == NMT_TAG_THREAD_STACK &&
+        count_commits(at->model->pages, stack.first, stack.end) > 0)
+      return true;
+  }
+  return false;
+}
+
+static bool starts_a_thread_on_an_old_stack(const struct situation *at) {
+  for (size_t page = at->span.first; at->op->verb == VERB_THREAD_START && page < at->span.end;
+       page++)
+    if (at->model->pages[page].region) return true;
+  return false;
+}
+
+static bool gets_no_chunk(const struct situation *at) {
+  bool chunks_are_limited = at->model->limits[0] > 0 || at->model->limits[NMT_TAG_CHUNK + 1] > 0;
+  return at->op->verb == VERB_ARENA_ALLOC && chunks_are_limited &&
+         model_refusal(at->model, at->op) != NMT_OK;
+}
+
 static bool commits_near_a_commit(const struct situation *at) {
   if (at->op->verb != VERB_COMMIT || at->model->pages[at->span.first].starts_committed)
     return false;
@@ -83,6 +107,9 @@ static const struct {
     {"uncommit-released-space", 8, 25, uncommits_released_space},
     {"commit-zero-bytes", 8, 25, has_zero_bytes},
     {"reserve-over-two-stacks", 8, 25, reserves_over_two_stacks},
+    {"stale-stack-commits", 8, 21, reserves_over_a_used_stack},
+    {"reused-stack-not-committed", 8, 8, starts_a_thread_on_an_old_stack},
+    {"arena-crashes-without-memory", 25, 25, gets_no_chunk},
     {"overlapping-commit", 8, 8, commits_near_a_commit},
     {"diff-site-with-two-tags", 8, 25, diffs_a_site_with_two_tags},
     {"total-limit-counts-arenas-twice", 21, 25, limits_the_total_with_arenas},

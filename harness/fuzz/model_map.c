@@ -47,11 +47,12 @@ enum reserve_effect { RESERVE_REFUSED, RESERVE_AGAIN, RESERVE_ANEW, RESERVE_IGNO
 static enum reserve_effect reserve_effect(const struct model *model, const struct census *census,
                                           nmt_tag tag) {
   nmt_tag old = census->first_tag;
-  if (census->is_whole_region &&
-      (old == tag || old == NMT_TAG_NONE || model->release->always_retags))
+  if (census->is_whole_region && (old == tag || old == NMT_TAG_NONE ||
+                                  (model->release->always_retags && old != NMT_TAG_THREAD_STACK)))
     return RESERVE_AGAIN;
   if (census->reserved == census->of_stacks) return RESERVE_ANEW;
-  return census->in_one_region && (old == NMT_TAG_CLASS_SHARED || old == NMT_TAG_JAVA_HEAP)
+  return census->in_one_region && (old == NMT_TAG_CLASS_SHARED ||
+                                   (old == NMT_TAG_JAVA_HEAP && !model->release->heap_is_plain))
              ? RESERVE_IGNORED
              : RESERVE_REFUSED;
 }
@@ -88,7 +89,9 @@ bool map_allows(const struct model *model, const struct op *op) {
   if (census.size == 0) return op->verb == VERB_COMMIT || op->verb == VERB_UNCOMMIT;
   switch (op->verb) {
   case VERB_RESERVE: return reserve_effect(model, &census, op->tag) != RESERVE_REFUSED;
-  case VERB_THREAD_START: return census.reserved == census.of_stacks;
+  case VERB_THREAD_START:
+    return census.reserved == census.of_stacks &&
+           (!model->release->aligns_stacks || model->page_bytes % 4096 == 0);
   case VERB_THREAD_END:
     return census.is_whole_region && census.running_stacks > 0 && census.of_stacks > 0;
   case VERB_UNCOMMIT: return census.in_one_region || census.reserved == 0;

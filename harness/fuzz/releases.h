@@ -9,7 +9,8 @@ struct release {
   const char *profile;
   unsigned feature; /* 8, 11, ... */
 
-  bool keeps_shared_sections, takes_class_space, always_retags, commits_stacks;
+  bool keeps_shared_sections, takes_class_space, always_retags, commits_stacks, aligns_stacks,
+      heap_is_plain;
   uint64_t block_overhead, chunk_header, arena_alignment, chunks_kept;
 
   /* What its real library can do. */

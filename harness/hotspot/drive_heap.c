@@ -56,6 +56,7 @@ static nmt_status set_limit(const struct step *step) {
     bool fatal;
   } total_then_tags[1 + NMT_TAG_COUNT];
   if (!HAS(set_limits)) return lacking("this release has no malloc limits");
+  if (step->tag == NMT_TAG_NONE) return lacking("HotSpot takes no limit for mtNone");
   total_then_tags[step->tag + 1].bytes = step->bytes;
   total_then_tags[step->tag + 1].fatal = step->op->choice == NMT_LIMIT_FATAL;
 

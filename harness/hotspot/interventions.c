@@ -61,6 +61,10 @@ static void add_option(word parser, const word *option) {
     driver.options[driver.option_count++] = option;
 }
 
+static bool is_range_readable(char *from, char *to) {
+  return is_readable(from) && is_readable(to - 1);
+}
+
 static word return_zero(void) { return 0; }
 static word return_one(void) { return 1; }
 
@@ -158,6 +162,7 @@ static const struct redirection {
       {"_ZN2os27dll_address_to_library_name*", TO(return_zero)},
       {"_ZN7Decoder15get_source_info*", TO(return_zero)},
       {"_ZN2os19is_readable_pointer*", TO(is_readable)},
+      {"_ZN2os17is_readable_range*", TO(is_range_readable)},
       {"_ZN2os18committed_in_range*", TO(return_zero)},
       {"_ZN10DCmdParser15add_dcmd_option*", TO(add_option)},
       {"_ZN5Mutex4lockE*", TO(return_zero)},

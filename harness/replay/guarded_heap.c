@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-enum { GUARD_BYTES = 64, HEADER_BYTES = 16, DIRTY_BYTES = 8192, DIRT = 0xa5 };
+enum { GUARD_BYTES = 64, MARKED_BYTES = GUARD_BYTES, DIRTY_BYTES = 8192, DIRT = 0xa5 };
 
 struct allocation {
   GList link;
@@ -38,11 +38,12 @@ static void *adopt(struct guarded_heap *heap, struct allocation *allocation, siz
   return allocation->memory;
 }
 
-/* Also wipes the tracker's header, or a later `pp` could find it in recycled memory. */
+/* Also wipes what a tracker marks a block's start with, or a later `pp` could find it in recycled
+ * memory. */
 static void disown(struct guarded_heap *heap, struct allocation *allocation) {
   g_queue_unlink(&heap->allocations, &allocation->link);
   heap->live_bytes -= allocation->bytes;
-  explicit_bzero(allocation->memory, (size_t)2 * HEADER_BYTES);
+  explicit_bzero(allocation->memory, MARKED_BYTES);
 }
 
 static void *allocate(void *context, size_t bytes) {
@@ -60,7 +61,7 @@ static void *reallocate(void *context, void *memory, size_t bytes) {
   struct allocation *old = allocation_of(memory);
   size_t old_bytes = old->bytes;
   if (!may_allocate(heap, bytes - MIN(bytes, old_bytes))) return NULL;
-  unsigned char start[2 * HEADER_BYTES];
+  unsigned char start[MARKED_BYTES];
   memcpy(start, memory, sizeof start);
   disown(heap, old);
   struct allocation *moved = realloc(old, sizeof *old + bytes + GUARD_BYTES);

@@ -34,9 +34,12 @@ static nmt_status plan_reserve(nmt_tracker *tracker, const struct map_request *r
                                struct map_plan *plan) {
   const struct range *old = plan->region;
   nmt_tag old_tag = old ? old->site->tag : NMT_TAG_NONE;
-  bool may_retag = old_tag == request->tag || old_tag == NMT_TAG_NONE ||
-                   tracker->profile->rules.reserving_again_always_retags;
-  bool takes_archive_sections = old_tag == NMT_TAG_CLASS_SHARED || old_tag == NMT_TAG_JAVA_HEAP;
+  bool may_retag =
+      old_tag == request->tag || old_tag == NMT_TAG_NONE ||
+      (tracker->profile->rules.reserving_again_always_retags && old_tag != NMT_TAG_THREAD_STACK);
+  bool takes_archive_sections =
+      old_tag == NMT_TAG_CLASS_SHARED ||
+      (old_tag == NMT_TAG_JAVA_HEAP && tracker->profile->rules.java_heap_takes_sections);
 
   if (old && range_is(old, plan->start, plan->end) && may_retag)
     plan->apply = nmti_map_change_site;
@@ -126,6 +129,13 @@ static nmt_status plan_thread_end(nmt_tracker *tracker, const struct map_request
   return plan_release(tracker, request, plan);
 }
 
+static bool cut_to_whole_pages(const nmt_tracker *tracker, struct map_plan *plan) {
+  size_t alignment = tracker->profile->rules.stack_alignment;
+  plan->start = align_up(plan->start, alignment);
+  plan->end -= plan->end % alignment;
+  return plan->start != 0 && plan->start < plan->end;
+}
+
 nmt_status nmti_map_plan(nmt_tracker *tracker, const struct map_request *request,
                          struct map_plan *plan) {
   static nmt_status (*const planners[])(nmt_tracker *, const struct map_request *,
@@ -144,6 +154,9 @@ nmt_status nmti_map_plan(nmt_tracker *tracker, const struct map_request *request
   if (request->bytes == 0 && (request->verb == MAP_COMMIT || request->verb == MAP_UNCOMMIT))
     return NMT_OK;
   if (plan->start == 0 || plan->end <= plan->start) return NMT_ERR_BAD_RANGE;
+  if ((request->verb == MAP_THREAD_START || request->verb == MAP_THREAD_END) &&
+      !cut_to_whole_pages(tracker, plan))
+    return NMT_ERR_BAD_RANGE;
 
   plan->region = nmti_range_first_in(&tracker->regions, plan->start, plan->end);
   nmt_status status = planners[request->verb](tracker, request, plan);

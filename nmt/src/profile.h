@@ -16,7 +16,9 @@ struct profile_rules {
 
   bool shared_sections_stay_reserved; /* releasing part of a shared region only uncommits it */
   bool shared_release_takes_class_space;
+  bool java_heap_takes_sections; /* as a shared region does: reserving within it is ignored */
   bool reserving_again_always_retags;
+  size_t stack_alignment;        /* a stack is cut down to multiples of this */
   bool stacks_start_committed;   /* and a stack's guard pages are never uncommitted */
   bool stack_blocks_are_threads; /* a block tagged mtThreadStack adds to the thread count */
 };
@@ -33,8 +35,8 @@ struct profile_format {
   /* Summaries */
   bool has_total_lines;
   bool total_has_peak;
-  bool has_malloc_peaks;
-  bool has_mmap_peaks; /* and a peak keeps an empty line or category in the report */
+  bool has_malloc_peaks; /* and a peak keeps an empty malloc line */
+  bool has_mmap_peaks;   /* and a peak keeps any empty line, category or small site */
   bool has_chunk_count;
   bool has_readonly;
   bool malloc_line_names_tag;
@@ -60,6 +62,7 @@ struct profile_format {
   const char *diff_threads_word;
   const char *diff_metadata_heading, *diff_class_space_heading;
   int diff_site_indent;
+  bool diff_splits_retagged_sites; /* into one that went and one that came */
 
   /* Pointer lookup */
   bool lookup_names_position; /* false: the first wording, for releases that have no pp */

@@ -82,7 +82,7 @@ static size_t add_sites(struct report_builder *builder, nmt_row_kind kind, struc
   size_t omitted = 0;
   for (size_t i = 0; i < copies->count; i++) {
     if (line_shows(builder, site_bytes(&sites[i]), site_bytes(&sites[i]),
-                   sites[i].malloc.peak_bytes))
+                   sites[i].malloc.peak_bytes, builder->format->has_mmap_peaks))
       add_site(builder, kind, &sites[i], &sites[i]);
     else
       omitted++;
@@ -100,21 +100,22 @@ void nmti_build_details(struct report_builder *builder) {
   nmti_build_value(builder, NMT_FIELD_COUNT, omitted, omitted);
 }
 
-/* Below zero if `before` comes first. A stack that changed its tag goes before it comes. */
-static int diff_order(const struct site_copy *before, const struct site_copy *now,
-                      nmt_row_kind kind) {
+/* Below zero if `before` comes first, and zero if they are one site. */
+static int diff_order(const struct report_builder *builder, nmt_row_kind kind,
+                      const struct site_copy *before, const struct site_copy *now) {
   if (!before || !now) return before ? -1 : 1;
   bool retagged = kind == NMT_ROW_MMAP_SITE && before->site != now->site &&
                   same_stack(&before->site->stack, &now->site->stack);
-  return retagged ? -1 : nmti_compare_sites(before, now);
+  if (retagged) return builder->format->diff_splits_retagged_sites ? -1 : 0;
+  return nmti_compare_sites(before, now);
 }
 
 static void add_changed_sites(struct report_builder *builder, nmt_row_kind kind,
                               const struct array *now, const struct array *before) {
   const struct site_copy *new_sites = now->items, *old_sites = before->items;
   for (size_t n = 0, o = 0; n < now->count || o < before->count;) {
-    int order = diff_order(o < before->count ? &old_sites[o] : NULL,
-                           n < now->count ? &new_sites[n] : NULL, kind);
+    int order = diff_order(builder, kind, o < before->count ? &old_sites[o] : NULL,
+                           n < now->count ? &new_sites[n] : NULL);
     struct site_copy old = order <= 0 ? old_sites[o++] : (struct site_copy){0};
     struct site_copy new = order >= 0 ? new_sites[n++] : (struct site_copy){.site = old.site};
     if (change_shows(builder, site_bytes(&new), site_bytes(&old)) ||

@@ -125,7 +125,9 @@ static void add_threads(struct report_builder *builder) {
 
 static void add_counter_line(struct report_builder *builder, nmt_row_kind kind, nmt_tag tag,
                              const struct counter *now, const struct counter *before) {
-  if (!line_shows(builder, now->bytes, before->bytes, now->peak_bytes)) return;
+  bool peak_keeps_it =
+      kind == NMT_ROW_MALLOC ? builder->format->has_malloc_peaks : builder->format->has_mmap_peaks;
+  if (!line_shows(builder, now->bytes, before->bytes, now->peak_bytes, peak_keeps_it)) return;
   nmti_build_row(builder, kind, tag);
   nmti_build_counter(builder, now, before);
 }
@@ -133,7 +135,8 @@ static void add_counter_line(struct report_builder *builder, nmt_row_kind kind, 
 static void add_mmap_line(struct report_builder *builder, nmt_tag tag, const struct usage *now,
                           const struct usage *before) {
   size_t peak = usage_committed_peak(now);
-  if (!line_shows(builder, now->reserved, before->reserved, peak)) return;
+  if (!line_shows(builder, now->reserved, before->reserved, peak, builder->format->has_mmap_peaks))
+    return;
   add_extent(builder, NMT_ROW_MMAP, tag, mapped(now), mapped(before));
   if (builder->diff) return;
   if (peak == usage_committed(now))
@@ -167,7 +170,9 @@ static void add_category(struct report_builder *builder, nmt_tag tag) {
   struct extent old_extent = category_extent(builder, &builder->before->counters, tag);
   size_t peak =
       larger(usage_committed_peak(now), larger(now->malloc.peak_bytes, now->arena.peak_bytes));
-  if (!line_shows(builder, extent.reserved, old_extent.reserved, peak)) return;
+  if (!line_shows(builder, extent.reserved, old_extent.reserved, peak,
+                  builder->format->has_mmap_peaks))
+    return;
 
   add_extent(builder, NMT_ROW_CATEGORY, tag, extent, old_extent);
   if (tag == NMT_TAG_CLASS_SHARED && !builder->diff)
