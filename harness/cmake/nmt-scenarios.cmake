@@ -60,6 +60,7 @@ function(nmt_add_scenarios)
   file(WRITE "${script}" "include(${module})\n${scn_line}${jvm_lines}${folder_lines}")
   set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${script}")
   enable_testing()
+  set(CMAKE_TESTING_ENABLED ${CMAKE_TESTING_ENABLED} PARENT_SCOPE) # or it ends with this function
 
   # Builds scn even where this project was added with EXCLUDE_FROM_ALL.
   add_custom_target(${stem} ALL)
