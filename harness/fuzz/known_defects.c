@@ -69,6 +69,13 @@ static bool starts_a_thread_on_an_old_stack(const struct situation *at) {
   return false;
 }
 
+static bool releases_committed_part_of_a_stack(const struct situation *at) {
+  return at->op->verb == VERB_RELEASE &&
+         at->model->pages[at->span.first].tag == NMT_TAG_THREAD_STACK &&
+         at->span.end - at->span.first < at->region.end - at->region.first &&
+         count_commits(at->model->pages, at->span.first, at->span.end) > 0;
+}
+
 static bool gets_no_chunk(const struct situation *at) {
   bool chunks_are_limited = at->model->limits[0] > 0 || at->model->limits[NMT_TAG_CHUNK + 1] > 0;
   return at->op->verb == VERB_ARENA_ALLOC && chunks_are_limited &&
@@ -109,6 +116,7 @@ static const struct {
     {"reserve-over-two-stacks", 8, 25, reserves_over_two_stacks},
     {"stale-stack-commits", 8, 21, reserves_over_a_used_stack},
     {"reused-stack-not-committed", 8, 8, starts_a_thread_on_an_old_stack},
+    {"partly-released-stack", 8, 8, releases_committed_part_of_a_stack},
     {"arena-crashes-without-memory", 25, 25, gets_no_chunk},
     {"overlapping-commit", 8, 8, commits_near_a_commit},
     {"diff-site-with-two-tags", 8, 25, diffs_a_site_with_two_tags},

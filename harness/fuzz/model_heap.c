@@ -96,6 +96,7 @@ void heap_apply(struct model *model, const struct op *op) {
   case VERB_REALLOC:
     *object = (struct object){LIVE_BLOCK, op->verb == VERB_MALLOC ? op->tag : object->tag, op->site,
                               .bytes = MAX(op->bytes, 1)};
+    if (op->verb == VERB_REALLOC && model->release->reallocs_to_zero) object->bytes = op->bytes;
     break;
   case VERB_FREE: object->kind = DEAD_BLOCK; break;
   case VERB_LIMIT: model->limits[op->tag + 1] = op->bytes; break;

@@ -2,7 +2,8 @@
 
 static const struct release releases[] = {
     {"jdk8", 8, .always_retags = true, .commits_stacks = true, .heap_is_plain = true,
-     .block_overhead = 16, .chunk_header = 16, .arena_alignment = 16, .chunks_kept = 5},
+     .reallocs_to_zero = true, .block_overhead = 16, .chunk_header = 16, .arena_alignment = 16,
+     .chunks_kept = 5},
     {"jdk11", 11, .keeps_shared_sections = true, .always_retags = true, .block_overhead = 16,
      .chunk_header = 16, .arena_alignment = 16, .chunks_kept = 5},
     {"jdk17", 17, .keeps_shared_sections = true, .takes_class_space = true, .block_overhead = 16,

@@ -10,7 +10,7 @@ struct release {
   unsigned feature; /* 8, 11, ... */
 
   bool keeps_shared_sections, takes_class_space, always_retags, commits_stacks, aligns_stacks,
-      heap_is_plain;
+      heap_is_plain, reallocs_to_zero;
   uint64_t block_overhead, chunk_header, arena_alignment, chunks_kept;
 
   /* What its real library can do. */

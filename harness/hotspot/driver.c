@@ -137,6 +137,7 @@ static nmt_status apply(struct backend *backend, struct step *step) {
     return lacking("this build lacks one of its tags");
   driver.site = backend->scenario->level == NMT_LEVEL_DETAIL ? *step->site : (nmt_stack){{0}};
   counters_changed();
+  driver.probed_page = 0;
   return guarded(step->op, dispatch, step);
 }
 

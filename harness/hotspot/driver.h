@@ -31,6 +31,9 @@ struct driver {
   bool tolerates_bad_scale;
   const char *console; /* what the library printed to its tty */
 
+  word probed_page; /* 0 at the start of each step */
+  bool probed_page_is_readable;
+
   const word *options[16]; /* of the diagnostic command */
   size_t option_count;
 

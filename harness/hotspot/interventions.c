@@ -7,6 +7,8 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+enum { PAGE_BYTES = 4096 };
+
 /* The C heap: a scenario's blocks and chunks come from its guarded heap. */
 
 static void *scenario_malloc(size_t bytes) {
@@ -48,10 +50,16 @@ static bool name_function(word address, char *buffer, int capacity, int *offset)
   return name != NULL;
 }
 
-static bool is_readable(void *address) {
-  char byte = 0;
-  return process_vm_readv(getpid(), &(struct iovec){&byte, 1}, 1, &(struct iovec){address, 1}, 1,
-                          0) == 1;
+/* A lookup asks about every 8 bytes of a page or two. */
+static bool is_readable(const char *address) {
+  word page = (word)address - (word)address % PAGE_BYTES;
+  if (page != driver.probed_page) {
+    char byte = 0;
+    driver.probed_page = page;
+    driver.probed_page_is_readable = process_vm_readv(getpid(), &(struct iovec){&byte, 1}, 1,
+                                                      &(struct iovec){(void *)page, 1}, 1, 0) == 1;
+  }
+  return page != 0 && driver.probed_page_is_readable;
 }
 
 /* The real one needs the current Java thread. */
@@ -61,7 +69,7 @@ static void add_option(word parser, const word *option) {
     driver.options[driver.option_count++] = option;
 }
 
-static bool is_range_readable(char *from, char *to) {
+static bool is_range_readable(const char *from, const char *to) {
   return is_readable(from) && is_readable(to - 1);
 }
 

@@ -91,6 +91,7 @@ static nmt_status reallocate_tracked(nmt_tracker *tracker, size_t bytes, nmt_tag
   struct block_header *header = header_of(*block);
   const struct block_header old = *header;
   size_t old_bytes = header_bytes(&old);
+  if (!tracker->profile->rules.realloc_counts_zero_bytes) bytes = larger(bytes, 1);
   if (tag != header_tag(&old)) return NMT_ERR_WRONG_TAG;
   if (block_size_overflows(bytes)) return NMT_ERR_SIZE_OVERFLOW;
   nmt_status status =
@@ -122,11 +123,10 @@ static nmt_status reallocate_tracked(nmt_tracker *tracker, size_t bytes, nmt_tag
 
 nmt_status nmt_realloc(nmt_tracker *tracker, size_t bytes, nmt_tag tag, void **block) {
   nmt_stack stack = capture_stack(tracker, CALLER);
-  bytes = larger(bytes, 1);
   if (!*block) return nmti_heap_allocate(tracker, bytes, tag, &stack, block);
   if (heap_mode(tracker) & HEAP_TRACKED)
     return reallocate_tracked(tracker, bytes, tag, &stack, block);
-  return deliver(tracker->heap.reallocate(tracker->heap.context, *block, bytes), block);
+  return deliver(tracker->heap.reallocate(tracker->heap.context, *block, larger(bytes, 1)), block);
 }
 
 static NO_INLINE nmt_status free_in_mode(nmt_tracker *tracker, void *block) {

@@ -37,6 +37,7 @@ static const nmt_profile profiles[] = {
         .build = "8.0.472",
         .tags = tags_8,
         .rules.overhead_per_block = 16,
+        .rules.realloc_counts_zero_bytes = true,
         .rules.pooled_payloads = POOLED_PAYLOADS,
         .rules.chunk_header_bytes = 16,
         .rules.arena_alignment = 16,

@@ -9,6 +9,8 @@ enum chunk_class { CHUNK_TINY, CHUNK_FIRST, CHUNK_MEDIUM, CHUNK_STANDARD, CHUNK_
 struct profile_rules {
   size_t overhead_per_block; /* what reports charge for a header */
 
+  bool realloc_counts_zero_bytes; /* where others count 1, as malloc does */
+
   size_t pooled_payloads[CHUNK_CLASS_COUNT];
   size_t chunk_header_bytes;
   size_t arena_alignment;
