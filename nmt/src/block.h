@@ -21,6 +21,7 @@ enum {
   BLOCK_ALIGNMENT = 16,
   FIRST_PAGE_END = 4096,
   TAG_SHIFT = 56,
+  SEAL_OFFSET = 0x5ea1,
   LAST_EPITAPH_OFFSET = 16,
 
   HEADER_LIVE = 0xb10c,
@@ -64,11 +65,13 @@ static inline nmt_tag header_tag(const struct block_header *header) {
   return (nmt_tag)(header->bytes_and_tag >> TAG_SHIFT);
 }
 
-/* Modulo a prime, so that a change to any one byte shows. The offset keeps zeros from passing. */
+/* With these factors a change to any one byte shows. The offset keeps zeros from passing. */
+#define SEAL_SIZE_FACTOR UINT64_C(0x9e3779b97f4a7c15)
+#define SEAL_SITE_FACTOR UINT64_C(0xd1342543de82ef95)
+
 static inline uint16_t header_seal(const struct block_header *header) {
-  enum { LARGEST_16_BIT_PRIME = 65521, SITE_WEIGHT = 251, OFFSET = 0x5ea1 };
-  return (uint16_t)((header->bytes_and_tag + (uint64_t)header->site_number * SITE_WEIGHT + OFFSET) %
-                    LARGEST_16_BIT_PRIME);
+  uint64_t hash = header->bytes_and_tag * SEAL_SIZE_FACTOR + header->site_number * SEAL_SITE_FACTOR;
+  return (uint16_t)((hash >> 48) + SEAL_OFFSET);
 }
 
 static inline bool header_is_sealed(const struct block_header *header) {
@@ -86,13 +89,12 @@ static inline void block_mark_live(void *block, size_t bytes, nmt_tag tag, uint3
   set_footer(block, bytes, FOOTER_LIVE);
 }
 
-static inline void block_mark_dead(void *block) {
-  struct block_header *header = header_of(block);
-  struct block_header *epitaph = (void *)((char *)block + epitaph_offset(header_bytes(header)));
-  set_footer(block, header_bytes(header), FOOTER_DEAD);
-  *epitaph = *header;
-  epitaph->canary = HEADER_EPITAPH;
-  header->canary = HEADER_DEAD;
+/* `header` is a copy of the block's own, so that no store here forces a load. */
+static inline void block_mark_dead(void *block, struct block_header header) {
+  set_footer(block, header_bytes(&header), FOOTER_DEAD);
+  header_of(block)->canary = HEADER_DEAD;
+  header.canary = HEADER_EPITAPH;
+  *(struct block_header *)((char *)block + epitaph_offset(header_bytes(&header))) = header;
 }
 
 /* Reads the memory directly, as free() would. */

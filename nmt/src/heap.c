@@ -10,6 +10,20 @@ static unsigned heap_mode(const nmt_tracker *tracker) {
   return atomic_load_explicit(&tracker->heap_mode, memory_order_relaxed);
 }
 
+/* Functions that take the mode are inlined, so that plain summary level, which is the constant
+ * HEAP_TRACKED, tests for nothing else. */
+static ALWAYS_INLINE void *allocate_raw(const nmt_tracker *tracker, unsigned mode, size_t bytes) {
+  return mode & HEAP_OWN_ALLOCATOR ? allocate(&tracker->heap, bytes) : malloc(bytes);
+}
+
+static ALWAYS_INLINE void release_raw(const nmt_tracker *tracker, unsigned mode, void *memory) {
+  atomic_signal_fence(memory_order_seq_cst); /* or stores just before free() would be dropped */
+  if (mode & HEAP_OWN_ALLOCATOR)
+    release(&tracker->heap, memory);
+  else
+    free(memory);
+}
+
 /* Both need the counter lock. `site` is NULL below detail level. */
 static ALWAYS_INLINE void count_block(nmt_tracker *tracker, size_t bytes, nmt_tag tag,
                                       struct site *site) {
@@ -18,9 +32,11 @@ static ALWAYS_INLINE void count_block(nmt_tracker *tracker, size_t bytes, nmt_ta
   if (site) counter_add(&site->usage.malloc, bytes, 1);
 }
 
-static ALWAYS_INLINE void uncount_block(nmt_tracker *tracker, const struct block_header *header) {
+static ALWAYS_INLINE void uncount_block(nmt_tracker *tracker, unsigned mode,
+                                        const struct block_header *header) {
   size_t bytes = header_bytes(header);
-  struct site *site = site_by_number(&tracker->sites, header->site_number);
+  struct site *site =
+      mode & HEAP_SITES ? site_by_number(&tracker->sites, header->site_number) : NULL;
   counter_remove(&tracker->counters.total.malloc, bytes, 1);
   counter_remove(&tracker->counters.tags[header_tag(header)].malloc, bytes, 1);
   if (site) counter_remove(&site->usage.malloc, bytes, 1);
@@ -33,7 +49,7 @@ static ALWAYS_INLINE nmt_status allocate_tracked(nmt_tracker *tracker, unsigned 
   if (UNLIKELY(block_size_overflows(bytes))) return NMT_ERR_SIZE_OVERFLOW;
   nmt_status status = mode & HEAP_LIMITED ? nmti_limit_admit(tracker, bytes, tag) : NMT_OK;
   if (status != NMT_OK) return status;
-  struct block_header *header = allocate(&tracker->heap, block_gross_bytes(bytes));
+  struct block_header *header = allocate_raw(tracker, mode, block_gross_bytes(bytes));
   if (UNLIKELY(!header)) return NMT_ERR_OUT_OF_MEMORY;
 
   struct site *site = NULL;
@@ -42,7 +58,7 @@ static ALWAYS_INLINE nmt_status allocate_tracked(nmt_tracker *tracker, unsigned 
     site = nmti_site_intern(&tracker->sites, &tracker->bookkeeping, stack, tag);
     if (UNLIKELY(!site)) {
       spin_unlock(&tracker->counter_lock);
-      release(&tracker->heap, header);
+      release_raw(tracker, mode, header);
       return NMT_ERR_OUT_OF_MEMORY;
     }
   }
@@ -66,23 +82,45 @@ nmt_status nmti_heap_allocate(nmt_tracker *tracker, size_t bytes, nmt_tag tag,
   bytes = larger(bytes, 1);
   nmt_status status = mode & HEAP_TRACKED
                           ? allocate_tracked(tracker, mode, bytes, tag, stack, block)
-                          : deliver(allocate(&tracker->heap, bytes), block);
+                          : deliver(allocate_raw(tracker, mode, bytes), block);
   if (status == NMT_OK && mode & HEAP_ZERO_FILL) memset(*block, 0, bytes);
   return status;
 }
 
-/* Kept out of nmt_malloc, which would otherwise set up this frame with tracking off too. */
-static NO_INLINE nmt_status allocate_for(nmt_tracker *tracker, size_t bytes, nmt_tag tag,
-                                         void **block, uintptr_t caller) {
-  if (heap_mode(tracker) == HEAP_TRACKED)
-    return allocate_tracked(tracker, HEAP_TRACKED, larger(bytes, 1), tag, NULL, block);
+/* Each way has its own function, so that none sets up the stack frame of a slower one. */
+static NO_INLINE nmt_status allocate_for_summary(nmt_tracker *tracker, size_t bytes, nmt_tag tag,
+                                                 void **block) {
+  return allocate_tracked(tracker, HEAP_TRACKED, larger(bytes, 1), tag, NULL, block);
+}
+
+static NO_INLINE nmt_status allocate_in_any_mode(nmt_tracker *tracker, size_t bytes, nmt_tag tag,
+                                                 void **block, uintptr_t caller) {
   nmt_stack stack = capture_stack(tracker, caller);
   return nmti_heap_allocate(tracker, bytes, tag, &stack, block);
 }
 
 nmt_status nmt_malloc(nmt_tracker *tracker, size_t bytes, nmt_tag tag, void **block) {
-  if (LIKELY(heap_mode(tracker) == 0)) return deliver(malloc(bytes), block);
-  return allocate_for(tracker, bytes, tag, block, CALLER);
+  unsigned mode = heap_mode(tracker);
+  if (LIKELY(mode == 0)) return deliver(malloc(bytes), block);
+  if (mode == HEAP_TRACKED) return allocate_for_summary(tracker, bytes, tag, block);
+  return allocate_in_any_mode(tracker, bytes, tag, block, CALLER);
+}
+
+static NO_INLINE void *allocate_or_null(nmt_tracker *tracker, size_t bytes, nmt_tag tag,
+                                        uintptr_t caller) {
+  void *block = NULL;
+  if (heap_mode(tracker) == HEAP_TRACKED) {
+    allocate_tracked(tracker, HEAP_TRACKED, larger(bytes, 1), tag, NULL, &block);
+  } else {
+    nmt_stack stack = capture_stack(tracker, caller);
+    nmti_heap_allocate(tracker, bytes, tag, &stack, &block);
+  }
+  return block;
+}
+
+void *nmt_fast_malloc(nmt_tracker *tracker, size_t bytes, nmt_tag tag) {
+  if (LIKELY(heap_mode(tracker) == 0)) return malloc(bytes);
+  return allocate_or_null(tracker, bytes, tag, CALLER);
 }
 
 static nmt_status reallocate_tracked(nmt_tracker *tracker, size_t bytes, nmt_tag tag,
@@ -113,7 +151,7 @@ static nmt_status reallocate_tracked(nmt_tracker *tracker, size_t bytes, nmt_tag
   }
 
   spin_lock(&tracker->counter_lock);
-  uncount_block(tracker, &old);
+  uncount_block(tracker, heap_mode(tracker), &old);
   count_block(tracker, bytes, tag, site);
   spin_unlock(&tracker->counter_lock);
   block_mark_live(moved + 1, bytes, tag, site ? site->number : NO_SITE);
@@ -129,23 +167,41 @@ nmt_status nmt_realloc(nmt_tracker *tracker, size_t bytes, nmt_tag tag, void **b
   return deliver(tracker->heap.reallocate(tracker->heap.context, *block, larger(bytes, 1)), block);
 }
 
-static NO_INLINE nmt_status free_in_mode(nmt_tracker *tracker, void *block) {
-  if (block && heap_mode(tracker) & HEAP_TRACKED) {
-    if (UNLIKELY(!block_is_intact(block))) return nmti_report_damage(tracker, (uintptr_t)block);
-    spin_lock(&tracker->counter_lock);
-    uncount_block(tracker, header_of(block));
-    spin_unlock(&tracker->counter_lock);
-    block_mark_dead(block);
-    block = header_of(block);
+static ALWAYS_INLINE nmt_status free_in_mode(nmt_tracker *tracker, unsigned mode, void *block) {
+  if (!block || !(mode & HEAP_TRACKED)) {
+    release_raw(tracker, mode, block);
+    return NMT_OK;
   }
-  release(&tracker->heap, block);
+  if (UNLIKELY(!block_is_intact(block))) return nmti_report_damage(tracker, (uintptr_t)block);
+  const struct block_header header = *header_of(block);
+  block_mark_dead(block, header);
+  release_raw(tracker, mode, header_of(block));
+  /* Last, so that the allocator's work does not wait for the locked instruction. */
+  spin_lock(&tracker->counter_lock);
+  uncount_block(tracker, mode, &header);
+  spin_unlock(&tracker->counter_lock);
   return NMT_OK;
 }
 
+static NO_INLINE nmt_status free_for_summary(nmt_tracker *tracker, void *block) {
+  return free_in_mode(tracker, HEAP_TRACKED, block);
+}
+
+static NO_INLINE nmt_status free_in_any_mode(nmt_tracker *tracker, void *block) {
+  return free_in_mode(tracker, heap_mode(tracker), block);
+}
+
 nmt_status nmt_free(nmt_tracker *tracker, void *block) {
-  if (UNLIKELY(heap_mode(tracker) != 0)) return free_in_mode(tracker, block);
-  free(block);
-  return NMT_OK;
+  unsigned mode = heap_mode(tracker);
+  if (LIKELY(mode == 0)) return free_in_mode(tracker, 0, block);
+  return mode == HEAP_TRACKED ? free_for_summary(tracker, block) : free_in_any_mode(tracker, block);
+}
+
+void nmt_fast_free(nmt_tracker *tracker, void *block) {
+  if (LIKELY(heap_mode(tracker) == 0))
+    free(block);
+  else
+    nmt_free(tracker, block);
 }
 
 void nmt_set_zero_fill(nmt_tracker *tracker, bool on) {

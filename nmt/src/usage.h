@@ -4,9 +4,10 @@
 
 #include "util.h"
 
+/* Side by side, bytes and count would be loaded as one vector, which stalls after two stores. */
 struct counter {
-  size_t bytes, count;
-  size_t peak_bytes, peak_count; /* the count when the bytes peaked */
+  size_t bytes, peak_bytes;
+  size_t count, peak_count; /* the count when the bytes peaked */
 };
 
 struct usage {

@@ -152,6 +152,16 @@ TEST(a_double_free_is_named_in_each_of_glibcs_bins) {
   }
 }
 
+/* A compiler may drop stores that come just before a call to free(). */
+TEST(a_block_is_marked_dead_on_the_default_heap_too) {
+  for (nmt_level level = NMT_LEVEL_SUMMARY; level <= NMT_LEVEL_DETAIL; level++) {
+    start_on(NULL, level);
+    void *block = new_block(100, NMT_TAG_TEST);
+    assert_ok(nmt_free(nmt, block));
+    assert_status(nmt_check_block(nmt, block), NMT_ERR_DOUBLE_FREE);
+  }
+}
+
 TEST(a_pointer_that_starts_no_block_is_wild) {
   start(NMT_LEVEL_DETAIL);
   char *block = memset(new_block(200, NMT_TAG_TEST), 0, 200);

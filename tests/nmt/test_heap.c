@@ -193,3 +193,37 @@ TEST(the_default_heap_is_libcs_at_every_level) {
     assert_malloc(NMT_TAG_TEST, 0, 0, counted * 5000, counted);
   }
 }
+
+TEST(the_fast_calls_count_like_the_others) {
+  for (nmt_level level = NMT_LEVEL_OFF; level <= NMT_LEVEL_DETAIL; level++) {
+    start_on(NULL, level);
+    size_t counted = level != NMT_LEVEL_OFF;
+    void *block = nmt_fast_malloc(nmt, 100, NMT_TAG_TEST);
+    assert_non_null(block);
+    assert_malloc(NMT_TAG_TEST, counted * 100, counted, counted * 100, counted);
+    nmt_fast_free(nmt, block);
+    nmt_fast_free(nmt, NULL);
+    assert_malloc(NMT_TAG_TEST, 0, 0, counted * 100, counted);
+  }
+}
+
+TEST(the_fast_calls_fail_with_null_and_still_find_corruption) {
+  start(NMT_LEVEL_SUMMARY);
+  assert_null(nmt_fast_malloc(nmt, SIZE_MAX, NMT_TAG_TEST));
+  assert_null(nmt_fast_malloc(nmt, G, NMT_TAG_TEST));
+  void *block = nmt_fast_malloc(nmt, 100, NMT_TAG_TEST);
+  nmt_fast_free(nmt, block);
+  nmt_fast_free(nmt, block);
+  assert_status(fixture.fault.status, NMT_ERR_DOUBLE_FREE);
+}
+
+/* The seal is the top of a sum, so whatever the rest of the header is, it moves by the top of the
+ * change or by one more. */
+TEST(the_seal_shows_any_change_to_one_byte_of_any_header) {
+  for (uint64_t change = 1; change <= 0xff; change++) {
+    for (int byte = 0; byte < 8; byte++)
+      assert_in_range((change << 8 * byte) * SEAL_SIZE_FACTOR >> 48, 1, 0xfffe);
+    for (int byte = 0; byte < 4; byte++)
+      assert_in_range((change << 8 * byte) * SEAL_SITE_FACTOR >> 48, 1, 0xfffe);
+  }
+}

@@ -13,6 +13,11 @@ NMT_API nmt_status nmt_realloc(nmt_tracker *tracker, size_t bytes, nmt_tag tag, 
  * free(), it reads the header directly, and faults if the allocator has unmapped that. */
 NMT_API nmt_status nmt_free(nmt_tracker *tracker, void *block);
 
+/* nmt_malloc and nmt_free without a status, which lets them jump straight to libc when tracking is
+ * off. Any failure gives NULL, and corruption still goes to the fault handler. */
+NMT_API void *nmt_fast_malloc(nmt_tracker *tracker, size_t bytes, nmt_tag tag);
+NMT_API void nmt_fast_free(nmt_tracker *tracker, void *block);
+
 /* The checks of nmt_free without the free, and safe for any address, mapped or not. */
 NMT_API nmt_status nmt_check_block(nmt_tracker *tracker, const void *block);
 

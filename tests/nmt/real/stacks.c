@@ -42,6 +42,7 @@ static void call_through_chain(void (*volatile entry)(void)) {
   }
 
 ENTRY(calls_malloc, nmt_malloc(nmt, 4000, NMT_TAG_TEST, &memory))
+ENTRY(calls_fast_malloc, nmt_fast_malloc(nmt, 4000, NMT_TAG_TEST) ? NMT_OK : NMT_ERR_OUT_OF_MEMORY)
 ENTRY(calls_realloc, nmt_realloc(nmt, 5000, NMT_TAG_TEST, &memory))
 ENTRY(calls_arena_create, nmt_arena_create(nmt, NMT_TAG_TEST, 4000, NULL, &arena))
 ENTRY(calls_arena_allocate, nmt_arena_allocate(arena, 50000, &memory))
@@ -99,6 +100,7 @@ TEST(heap_calls) {
   CHECK(calls_realloc);
   nmt_set_zero_fill(nmt, true);
   CHECK(calls_malloc);
+  CHECK(calls_fast_malloc);
 }
 
 TEST(arena_calls) {
