@@ -33,3 +33,8 @@ add_executable(nmt_stress real/stress.c)
 target_link_libraries(nmt_stress PRIVATE nmt_static Threads::Threads)
 add_test(NAME real/threads COMMAND nmt_stress)
 set_tests_properties(real/threads PROPERTIES LABELS "real;threads" TIMEOUT 300)
+
+add_executable(nmt_embed "${PROJECT_SOURCE_DIR}/docs/examples/embed.c")
+target_link_libraries(nmt_embed PRIVATE nmt::nmt)
+add_test(NAME real/embed COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/real/embed.sh")
+set_tests_properties(real/embed PROPERTIES LABELS real ENVIRONMENT "EMBED=$<TARGET_FILE:nmt_embed>")
