@@ -34,8 +34,8 @@ TEST(each_place_in_a_live_block_is_told_apart) {
   assert_in_block(block, 1576, 0, "into live");
   assert_in_block(block, 1576, 1575, "into live");
   assert_in_block(block, 1576, 1576, "just outside of live");
-  assert_in_block(block, 1576, 1576 + 15, "just outside of live");
-  assert_unknown(block + 1576 + 16);
+  assert_in_block(block, 1576, 1576 + 7, "just outside of live");
+  assert_unknown(block + 1576 + 8);
 }
 
 TEST(a_dead_block_is_found_even_when_the_allocator_has_reused_its_header) {
@@ -61,8 +61,8 @@ TEST(a_live_block_wins_over_the_remains_of_a_dead_one) {
 TEST(a_block_is_found_from_its_first_4_kb_only) {
   start(NMT_LEVEL_SUMMARY);
   uintptr_t block = (uintptr_t)new_block(10000, NMT_TAG_INTERNAL);
-  assert_in_block(block, 10000, 4095, "into live");
-  assert_unknown(block + 4096);
+  assert_in_block(block, 10000, 4103, "into live");
+  assert_unknown(block + 4104);
 }
 
 TEST(a_region_is_found_from_its_first_byte_to_its_last) {
