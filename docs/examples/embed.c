@@ -2,7 +2,8 @@
 #include <nmt/nmt.h>
 #include <stdlib.h>
 
-enum { KB = 1024, HEAP_BYTES = 64 * 1024 * KB };
+#define KB ((size_t)1024)
+#define MB (1024 * KB)
 
 static void check(nmt_status status) {
   if (status == NMT_OK) return;
@@ -16,21 +17,21 @@ int main(void) {
   check(nmt_tracker_create(&options, &tracker));
 
   void *heap = NULL;
-  check(nmt_os_reserve(tracker, HEAP_BYTES, 0, NMT_TAG_JAVA_HEAP, &heap));
+  check(nmt_os_reserve(tracker, 64 * MB, 0, NMT_TAG_JAVA_HEAP, &heap));
   check(nmt_baseline(tracker));
 
   void *symbols = NULL, *node = NULL;
   nmt_arena *arena = NULL;
-  check(nmt_os_commit(tracker, heap, HEAP_BYTES / 4));
-  check(nmt_malloc(tracker, (size_t)48 * KB, NMT_TAG_SYMBOL, &symbols));
-  check(nmt_arena_create(tracker, NMT_TAG_COMPILER, (size_t)8 * KB, NULL, &arena));
+  check(nmt_os_commit(tracker, heap, 16 * MB));
+  check(nmt_malloc(tracker, 48 * KB, NMT_TAG_SYMBOL, &symbols));
+  check(nmt_arena_create(tracker, NMT_TAG_COMPILER, 8 * KB, NULL, &arena));
   check(nmt_arena_allocate(arena, 200, &node));
 
   check(nmt_print_report(tracker, NMT_REPORT_SUMMARY_DIFF, "KB", nmt_stream_sink(stdout)));
 
   nmt_arena_destroy(arena);
   check(nmt_free(tracker, symbols));
-  check(nmt_os_release(tracker, heap, HEAP_BYTES));
+  check(nmt_os_release(tracker, heap, 64 * MB));
   nmt_tracker_destroy(tracker);
   return 0;
 }

@@ -70,7 +70,7 @@ static bool leaves_a_section_reserved(const nmt_tracker *tracker, const struct m
 
 /* Pages that stay recorded must stay mapped, or the kernel would give them out again. */
 static nmt_status release_pages(const nmt_tracker *tracker, const struct map_plan *plan) {
-  if (!leaves_a_section_reserved(tracker, plan))
+  if (!plan->region || !leaves_a_section_reserved(tracker, plan))
     return status_of(munmap((void *)plan->start, plan->end - plan->start) == 0);
   return range_holds(plan->region, plan->start, plan->end) ? uncommit_pages(tracker, plan)
                                                            : NMT_ERR_CROSSES_REGIONS;

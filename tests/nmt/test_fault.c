@@ -86,9 +86,9 @@ TEST(any_changed_bit_of_the_header_is_an_underrun) {
   start(NMT_LEVEL_DETAIL);
   unsigned char *block = new_block(20, NMT_TAG_TEST);
   for (int bit = 0; bit < 16 * 8; bit++) {
-    block[-16 + bit / 8] ^= 1U << bit % 8;
+    block[-16 + bit / 8] ^= (unsigned char)(1U << bit % 8);
     assert_status(nmt_free(nmt, block), NMT_ERR_UNDERRUN);
-    block[-16 + bit / 8] ^= 1U << bit % 8;
+    block[-16 + bit / 8] ^= (unsigned char)(1U << bit % 8);
   }
   assert_ok(nmt_free(nmt, block));
 }
