@@ -5,6 +5,10 @@ file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_library(scn_core STATIC ${sources})
 target_include_directories(scn_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(scn_core PUBLIC nmt_static PkgConfig::SCN_LIBRARIES ${CMAKE_DL_LIBS})
+if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_LESS 15)
+  # It takes a g_autoptr variable that only owns something for an unused one.
+  target_compile_options(scn_core PUBLIC -Wno-unused-variable)
+endif()
 
 add_executable(scn main.c)
 target_compile_definitions(scn PRIVATE SCN_VERSION="${PROJECT_VERSION}")

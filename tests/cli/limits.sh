@@ -49,8 +49,9 @@ test_damage_to_any_byte_around_a_block_is_a_verdict() {
   for offset in -{1..32} +{0,23,24,25,26,55}; do
     for byte in 0 0xff; do
       for use in 'free a' 'realloc a 4K' 'pp a+1' 'free a+8'; do
+        number=$((number + 1))
         printf '%s\n' 'malloc a 24 tag=gc site=f' "write a$offset $byte" "$use" \
-          'expect gc.malloc.count == 7' >$((++number)).scn
+          'expect gc.malloc.count == 7' >$number.scn
       done
     done
   done
