@@ -84,6 +84,9 @@ static void print_exit_report(void) {
     CALL(exit_report, stream);
   else if (level != NMT_LEVEL_OFF)
     CALL(inlined_exit_report, level == NMT_LEVEL_SUMMARY, stream);
+  /* The heading of a section that is metaspace's own to print. */
+  char *heading = g_strrstr(output.text, "\nMetaspace:");
+  if (heading) heading[1] = '\0';
 }
 
 static nmt_status print(const struct step *step) {

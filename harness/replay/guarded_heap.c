@@ -2,7 +2,8 @@
 
 #include <unistd.h>
 
-enum { GUARD_BYTES = 64, MARKED_BYTES = GUARD_BYTES, DIRTY_BYTES = 8192, DIRT = 0xa5 };
+/* HotSpot dumps 128 bytes on each side of a damaged header or footer. */
+enum { GUARD_BYTES = 160, MARKED_BYTES = 64, DIRTY_BYTES = 8192, DIRT = 0xa5 };
 
 struct allocation {
   GList link;

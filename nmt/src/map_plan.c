@@ -129,10 +129,11 @@ static nmt_status plan_thread_end(nmt_tracker *tracker, const struct map_request
   return plan_release(tracker, request, plan);
 }
 
-static bool cut_to_whole_pages(const nmt_tracker *tracker, struct map_plan *plan) {
+static bool align_stack(const nmt_tracker *tracker, struct map_plan *plan) {
   size_t alignment = tracker->profile->rules.stack_alignment;
+  size_t bytes = plan->end - plan->start;
   plan->start = align_up(plan->start, alignment);
-  plan->end -= plan->end % alignment;
+  plan->end = plan->start + bytes - bytes % alignment;
   return plan->start != 0 && plan->start < plan->end;
 }
 
@@ -155,7 +156,7 @@ nmt_status nmti_map_plan(nmt_tracker *tracker, const struct map_request *request
     return NMT_OK;
   if (plan->start == 0 || plan->end <= plan->start) return NMT_ERR_BAD_RANGE;
   if ((request->verb == MAP_THREAD_START || request->verb == MAP_THREAD_END) &&
-      !cut_to_whole_pages(tracker, plan))
+      !align_stack(tracker, plan))
     return NMT_ERR_BAD_RANGE;
 
   plan->region = nmti_range_first_in(&tracker->regions, plan->start, plan->end);

@@ -20,7 +20,7 @@ struct profile_rules {
   bool shared_release_takes_class_space;
   bool java_heap_takes_sections; /* as a shared region does: reserving within it is ignored */
   bool reserving_again_always_retags;
-  size_t stack_alignment;        /* a stack is cut down to multiples of this */
+  size_t stack_alignment;        /* a stack's base is rounded up to this, and its size down */
   bool stacks_start_committed;   /* and a stack's guard pages are never uncommitted */
   bool stack_blocks_are_threads; /* a block tagged mtThreadStack adds to the thread count */
 };
