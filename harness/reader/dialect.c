@@ -55,7 +55,7 @@ static void fit_text(void *context, const char *text, size_t length) {
 static size_t count_odd_lines(const struct reading *reading, const nmt_profile *profile,
                               guint *odd_line) {
   g_autoptr(GString) pending = g_string_new(NULL);
-  size_t buckets = (size_t)reading->lines->len * 2 + 65521;
+  size_t buckets = (size_t)reading->lines->len * 2 + 1021;
   g_autofree int *surplus = g_new0(int, buckets);
   for (guint i = 0; i < reading->lines->len; i++)
     surplus[source_wording(reading->lines, i) % buckets]++;

@@ -132,7 +132,8 @@ static bool take_change(struct slice *text, struct parsed_line *parsed, nmt_valu
 static bool ends_title(struct slice rest, nmt_row_kind row) {
   if (row == NMT_ROW_FILE) return false;
   if (row == NMT_ROW_CATEGORY) return starts_with(rest, "(reserved=");
-  if (row == NMT_ROW_REGION || row == NMT_ROW_FILE_RANGE) return slice_equals(rest, " from");
+  if (row == NMT_ROW_REGION || row == NMT_ROW_FILE_RANGE)
+    return take(&rest, " from") && (slice_is_empty(rest) || is_blank(*rest.start));
   return take(&rest, " ") && (starts_change(rest) || starts_with(rest, "#"));
 }
 

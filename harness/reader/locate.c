@@ -4,7 +4,6 @@
 #include "support/text_file.h"
 
 #define HEADING "Native Memory Tracking:"
-#define OMISSIONS "(Omitting categories weighting less than "
 
 static const struct {
   const char *text, *meaning;
@@ -23,6 +22,22 @@ static const struct {
     {"Unknown argument", "see 'jcmd PID help VM.native_memory'"},
     {"Native Memory Tracking Statistics", "ask for summary, detail or one of their diffs"},
 };
+
+void undo_typesetting(GString *text) {
+  char *to = text->str;
+  for (struct slice rest = {text->str, text->str + text->len}; !slice_is_empty(rest);) {
+    size_t colours = starts_with(rest, "\033[") ? 2 + strspn(rest.start + 2, G_CSET_DIGITS ";") : 0;
+    if (colours && (slice_at(rest, colours) == 'm' || slice_at(rest, colours) == 'K'))
+      rest.start += colours + 1;
+    else if (take(&rest, "\u00a0"))
+      *to++ = ' ';
+    else if (take(&rest, "\u2013"))
+      *to++ = '-';
+    else
+      *to++ = *rest.start++;
+  }
+  g_string_truncate(text, (gsize)(to - text->str));
+}
 
 bool is_report_heading(struct slice line) {
   line = trimmed(line);
@@ -76,6 +91,11 @@ static bool is_pid_line(struct slice line) {
   return line.start > start && slice_equals(line, ":");
 }
 
+static bool announces_omissions(struct slice line) {
+  return take(&line, "(Omitting categories weighting less than 1") &&
+         (take(&line, "K") || take(&line, "M") || take(&line, "G")) && slice_equals(line, "B)");
+}
+
 /* Walks up from the Total line, as far as the lines belong to the report. */
 static void read_preamble(struct slice before, struct location *location) {
   bool has_heading = false;
@@ -86,7 +106,7 @@ static void read_preamble(struct slice before, struct location *location) {
       blank_run++;
       continue;
     }
-    if (!has_heading && !location->omissions_line && starts_with(line, OMISSIONS)) {
+    if (!has_heading && !location->omissions_line && announces_omissions(line)) {
       location->omissions = line;
       location->first_line = location->omissions_line = number;
     } else if (!has_heading && is_report_heading(line)) {

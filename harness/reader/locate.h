@@ -17,6 +17,10 @@ struct location {
   bool follows_other_text;
 };
 
+/* Undoes what browsers, word processors and coloured logs do to text: no-break spaces, en dashes
+ * and colour codes. */
+void undo_typesetting(GString *text);
+
 /* The error says what the text is instead, if it is something else that NMT prints. */
 bool locate_report(const char *path, const GString *text, struct location *location,
                    GError **error);

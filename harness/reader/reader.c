@@ -167,7 +167,7 @@ static bool reject_line(const struct reader *reader, enum verdict verdict, const
   if (verdict == LINE_MISPLACED) reached = reader->text.start;
   g_autofree char *before = g_utf8_make_valid(reader->raw.start, reached - reader->raw.start);
   glong column = g_utf8_strlen(before, -1) + 1;
-  if (reached == find_bad_byte(reader->text))
+  if (reached && reached == find_bad_byte(reader->text))
     return fail_at(reader, reader->number, column, error,
                    "byte 0x%02x is not printable UTF-8 text; save the report as plain UTF-8",
                    (unsigned char)*reached);
@@ -265,7 +265,7 @@ static bool check_categories(const struct reader *reader, GError **error) {
   for (size_t row = 0; seen < lines->len; row++) {
     if (nmt_report_row(report, row)->kind != NMT_ROW_CATEGORY) continue;
     guint line = g_array_index(lines, guint, seen++);
-    bool is_cut = is_summary && seen == lines->len && reader->blank_run == 0;
+    bool is_cut = is_summary && seen == lines->len;
     if (!judge_gap(reader, missing_from_category(report, row),
                    "the category is on none of its lines", line, is_cut, error))
       return false;
@@ -295,25 +295,13 @@ static bool check_whole(const struct reader *reader, GError **error) {
                     reader->last_line, true, error));
 }
 
-/* Web pages and mail programs keep indentation with no-break spaces. */
-static void replace_no_break_spaces(GString *text) {
-  char *to = text->str;
-  for (const char *from = to, *end = text->str + text->len; from < end; from++) {
-    bool is_no_break = from[0] == '\xc2' && from[1] == '\xa0';
-    *to++ = (char)(is_no_break ? ' ' : *from);
-    from += is_no_break;
-  }
-  g_string_truncate(text, (gsize)(to - text->str));
-}
-
 struct reading *read_report(const char *path, GString *text, GError **error) {
   struct reader reader = {.path = path};
-  replace_no_break_spaces(text);
+  undo_typesetting(text);
   if (!locate_report(path, text, &reader.location, error)) return NULL;
 
   g_autoptr(reading_t) result = reader.reading = g_new0(struct reading, 1);
-  g_autoptr(GArray) category_lines = reader.category_lines =
-      g_array_new(FALSE, FALSE, sizeof(guint));
+  reader.category_lines = g_array_new(FALSE, FALSE, sizeof(guint));
   result->notes = g_ptr_array_new_with_free_func(g_free);
   result->lines = g_array_new(FALSE, FALSE, sizeof(struct source_line));
   reader.rest = reader.location.rest;
@@ -326,6 +314,7 @@ struct reading *read_report(const char *path, GString *text, GError **error) {
   is_read = is_read && check_whole(&reader, error);
   result->report = reader.rows.report;
   rows_clear(&reader.rows);
+  g_array_unref(reader.category_lines);
   return is_read ? g_steal_pointer(&result) : NULL;
 }
 

@@ -1,0 +1,116 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/cli/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+REPORTS=$SOURCE/tests/data/reports
+
+json_is() {
+  local actual
+  actual=$(jq -c "$1" "$OUT") || fail "not JSON"
+  [[ $actual == "$2" ]] || fail "$1 is $actual, expected $2"
+}
+
+test_the_table_is_largest_first_and_names_the_dialect() {
+  exits 0 scn read "$REPORTS/21.0.10-hs_err-nmt.txt"
+  holds grep -qx 'Dialect: jdk21' "$OUT"
+  holds grep -qE '^GC +37334KB +37334KB  (█){30}$' <(sed -n 5p "$OUT")
+  holds grep -qE '^Java Heap +16384KB +16384KB  (█){13}▏$' <(sed -n 6p "$OUT")
+  holds grep -qE '^Total +1456661KB +81525KB$' "$OUT"
+  err_has 'hs_err-nmt.txt:6:1: note: read the report in lines 6 to 94'
+}
+
+test_the_table_of_a_diff_has_changes() {
+  exits 0 scn read "$REPORTS/25-detail.diff.txt"
+  out_has 'detail.diff, in KB'
+  holds grep -qE '^Other +11708KB +\+3516KB +11708KB +\+3516KB ' "$OUT"
+  out_has '42 call sites'
+}
+
+test_a_build_between_profiles_is_said_to_be() {
+  exits 0 scn read "$REPORTS/24-detail-MB.txt"
+  out_has 'no profile fits exactly; closest is jdk21, which differs first at line 8'
+}
+
+test_json_is_in_bytes() {
+  exits 0 scn read --json "$REPORTS/21.0.10-hs_err-nmt.txt"
+  json_is '[.version, .kind, .scale, .scale_bytes]' '[1,"summary","KB",1024]'
+  json_is .dialect '{"profiles":["jdk21"],"exact":true}'
+  json_is .total.reserved $((1456661 * 1024))
+  json_is .total.malloc "{\"size\":$((10525 * 1024)),\"count\":7033}"
+  json_is '.categories[1] | [.name, .tag, .classes, .metadata.waste_percent]' \
+    '["Class","mtClass",{"count":527,"instance":439,"array":88},61.89]'
+  json_is '.categories[2].arena' '{"size":19456,"peak":52224,"count":34,"peak_count":34}'
+}
+
+test_json_of_a_diff_has_changes() {
+  exits 0 scn read --json "$REPORTS/21.0.2-summary.diff-shrunk.txt"
+  json_is '.categories[0].reserved_change' 0
+  json_is '.categories[2].arena.size_change' -6144
+}
+
+test_json_of_a_detail_has_ranges_sites_and_any_text() {
+  cat >detail.txt <<'END'
+Total: reserved=8192, committed=4096
+- "New" \ one (reserved=8192, committed=4096)
+    (mmap: reserved=8192, committed=4096)
+Virtual memory map:
+[0xffff800000000000 - 0xffff800000002000] reserved 8192 for "New" \ one from
+    [0x10]f(a, b) [clone .part.0]+0x1f in libx.so
+    [0xffff800000000000 - 0xffff800000001000] committed 4096
+Memory file details
+Memory map of backing
+[0x0 - 0x400] allocated 1024 for GC from
+    [0x20]
+Details:
+    (reserved=8192, committed=4096)
+(3 call sites weighting less than 1 each omitted.)
+END
+  exits 0 scn read --json detail.txt
+  json_is '.categories[0] | [.name, .tag]' '["\"New\" \\ one",null]'
+  json_is '.regions[0] | [.start, .ranges[0].size]' '["0xffff800000000000",4096]'
+  json_is '.regions[0].stack' \
+    '[{"address":"0x0000000000000010","symbol":"f(a, b) [clone .part.0]+0x1f","library":"libx.so"}]'
+  json_is '.memory_files[0] | [.name, .ranges[0].tag]' '["backing","mtGC"]'
+  json_is '[.scale, .mmap_sites[0].reserved, .malloc_sites, .omitted_sites]' '["B",8192,[],3]'
+}
+
+test_a_counter_that_wrapped_is_refused_only_as_json() {
+  sed '/Arena Chunk/ s/reserved=[0-9]*/reserved=18014398509481984/' "$REPORTS/8-summary.txt" >r.txt
+  exits 2 scn read --json r.txt
+  err_has "r.txt:$(sed -n '/Arena Chunk/=' r.txt):1: a figure here is 2^63 bytes or more"
+  holds test ! -s "$OUT"
+  exits 0 scn read r.txt
+  out_has 18014398509481984KB
+}
+
+test_a_profile_prints_standard_input_without_the_pid() {
+  exits 0 scn read --profile jdk11 <"$REPORTS/11-detail-MB.txt"
+  sed 1d "$REPORTS/11-detail-MB.txt" >expected
+  same_file expected "$OUT"
+  holds test ! -s "$ERR"
+}
+
+test_bad_input_prints_no_report() {
+  head -n 20 "$REPORTS/8-summary.txt" >cut.txt
+  exits 2 scn read - <cut.txt
+  err_has '<stdin>:20:1: the report is truncated'
+  holds test ! -s "$OUT"
+  exits 2 scn read "$REPORTS/25-statistics.txt"
+  err_has "statistics.txt:2:1: this is the JVM's reply"
+  exits 2 scn read absent.txt
+  err_has 'absent.txt: No such file'
+  truncate -s 129M large.txt
+  exits 2 scn read large.txt
+  err_has 'larger than the limit of 128 MB'
+}
+
+test_wrong_usage() {
+  exits 2 scn read a b
+  err_has 'one report'
+  exits 2 scn read --json --profile jdk8 a
+  err_has 'not both'
+  exits 2 scn read --profile jdk9 a
+  err_has "unknown profile 'jdk9'"
+}
+
+run_tests
