@@ -1,4 +1,5 @@
 #include "commands/commands.h"
+#include "compare/print.h"
 #include "golden/golden.h"
 #include "golden/selection.h"
 #include "replay/replay.h"
@@ -6,13 +7,35 @@
 struct blessing {
   size_t written, unchanged, refused;
   bool bad_input;
+  gboolean format_only;
 };
+
+/* A figure that comes or goes has no value to keep, and may be a count that was zero. */
+static bool keeps_figures(const char *path, const GString *old, const GString *transcript) {
+  g_autoptr(changes_t) changes = changes_new(false);
+  if (old) changes_add(changes, path, old, transcript);
+  changes_sort(changes);
+  const struct change_group *first = NULL;
+  for (guint i = changes->groups->len; i-- > 0;) {
+    const struct change_group *group = changes->groups->pdata[i];
+    if (!group->keeps_figures) first = group;
+  }
+  if (old && !first) return true;
+  printf("%srefused%s %s: %s\n", colour(COLOUR_RED), colour(COLOUR_PLAIN), path,
+         !first                        ? "there is no golden whose figures it could keep"
+         : first->kind == CHANGE_VALUE ? "a figure changed its value"
+                                       : "figures were added or removed");
+  if (first) print_change_group(first);
+  return false;
+}
 
 static void bless_golden(struct blessing *blessing, const char *path, const GString *transcript) {
   g_autoptr(GError) error = NULL;
   g_autoptr(GString) old = golden_read(path, &error);
   if (old && g_string_equal(old, transcript)) {
     blessing->unchanged++;
+  } else if (!error && blessing->format_only && !keeps_figures(path, old, transcript)) {
+    blessing->refused++;
   } else if (!error && golden_write(path, transcript, &error)) {
     blessing->written++;
     printf("%s %s\n", old ? "updated" : "created", path);
@@ -48,14 +71,18 @@ static void bless_scenario(struct blessing *blessing, const struct scenario *sce
 }
 
 enum exit_status command_bless(char **arguments) {
+  struct blessing blessing = {0};
+  const GOptionEntry entries[] = {{"format-only", 0, 0, G_OPTION_ARG_NONE, &blessing.format_only,
+                                   "Refuse a golden in which a figure would change, come or go",
+                                   NULL},
+                                  {0}};
   g_auto(GStrv) paths = parse_options(
       arguments, "[PATH...]",
       "Writes the reference's transcripts as golden files. Read them before you commit them.",
-      NULL);
+      entries);
   g_autoptr(selection_t) selection = paths ? selection_load(paths) : NULL;
   if (!selection) return EXIT_BAD_INPUT;
 
-  struct blessing blessing = {0};
   for (size_t i = 0; i < selection->scenarios->len; i++)
     bless_scenario(&blessing, g_ptr_array_index(selection->scenarios, i));
   size_t orphans = selection_print_orphans(selection);

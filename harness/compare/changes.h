@@ -1,0 +1,58 @@
+/* What differs between transcripts, gathered so that each distinct change is listed once. It works
+ * on their text alone, so it serves for wording that no profile has. */
+#ifndef SCN_COMPARE_CHANGES_H
+#define SCN_COMPARE_CHANGES_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+/* In the order in which a reviewer should read them. */
+enum change_kind { CHANGE_VALUE, CHANGE_PRESENCE, CHANGE_ORDER, CHANGE_WORDING, CHANGE_KINDS };
+
+enum highlight { MARK_NONE, MARK_WORDING, MARK_PRESENCE, MARK_MOVED, MARK_VALUE };
+
+enum side { SIDE_OLD, SIDE_NEW, SIDES };
+
+/* Two lines side by side. */
+struct line_pair {
+  char *text[SIDES];    /* NULL on a side that has none */
+  guint8 *marks[SIDES]; /* an enum highlight for each byte */
+};
+
+struct change_group {
+  enum change_kind kind;
+  char *key;
+  GString *title; /* the key, and the labels of the figures that changed */
+  bool keeps_figures; /* none changes its value, comes or goes */
+  size_t count;
+  GPtrArray *transcripts; /* of the struct changed_transcript that it touches */
+  struct line_pair example;
+  char *example_heading; /* in the first of them */
+};
+
+struct changed_transcript {
+  char *name;
+  guint index;
+  GArray *lines; /* of struct line_pair: the sections that differ, if they were asked for */
+};
+
+struct changes {
+  GPtrArray *groups, *transcripts;
+  size_t compared;
+  bool keeps_lines;
+  GHashTable *groups_by_title[CHANGE_KINDS];
+};
+
+struct changes *changes_new(bool keeps_lines);
+void changes_free(struct changes *changes);
+typedef struct changes changes_t;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(changes_t, changes_free)
+
+/* A transcript is a heading line that starts with "=== " and then its text, for each report. */
+void changes_add(struct changes *changes, const char *name, const GString *old, const GString *new);
+
+/* By kind, and then the most frequent first. Call it after the last changes_add. */
+void changes_sort(struct changes *changes);
+
+#endif

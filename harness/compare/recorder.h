@@ -1,0 +1,35 @@
+/* The way from the code that finds changes to their groups. */
+#ifndef SCN_COMPARE_RECORDER_H
+#define SCN_COMPARE_RECORDER_H
+
+#include "compare/section.h"
+
+struct recorder {
+  struct changes *changes;
+  struct changed_transcript *transcript;
+  const char *heading;
+  guint64 units[SIDES];
+  size_t recorded;
+};
+
+struct change {
+  enum change_kind kind;
+  const char *title;
+  bool keeps_figures;
+  const struct line *old, *new; /* the example, with its marks set; either may be NULL */
+  const GPtrArray *labels; /* of the figures that changed, or NULL */
+  bool is_in_gap;               /* after these lines */
+};
+
+void record_change(struct recorder *recorder, const struct change *change);
+/* For the side-by-side text. Either may be NULL. */
+void record_lines(struct recorder *recorder, const struct line *old, const struct line *new);
+
+/* Records how two lines that are partners differ, and marks their tokens. */
+void record_line_edits(struct recorder *recorder, struct line *old, struct line *new);
+/* Appends tokens with their figures as N or ADDRESS, and tags as TAG if asked. A change that
+ * follows another figure is left out, as reports do when it is zero. */
+void append_pattern(GString *text, const struct line *line, guint first, guint end,
+                    bool hides_tags);
+
+#endif

@@ -1,0 +1,60 @@
+/* Cuts a section into lines and blocks. */
+#include "compare/section.h"
+
+static const char *gap_end(const char *line_end) {
+  const char *end = line_end, *at = line_end;
+  for (; *at && strchr(" \t\n", *at); at++)
+    if (*at == '\n') end = at + 1;
+  return *at ? end : at;
+}
+
+/* Both layout and content count, since a change of format may take away either clue. */
+static bool starts_block(const struct line *previous, const struct line *line) {
+  bool follows_blank = strcmp(previous->gap, "\n") != 0;
+  if (!previous->block || line->shape == SHAPE_CATEGORY || line->shape == SHAPE_RANGE) return true;
+  if (line->shape == SHAPE_FRAME) return previous->shape < SHAPE_RANGE;
+  bool is_figures_of_site =
+      previous->block->lead->shape == SHAPE_FRAME && line->shape != SHAPE_TEXT;
+  return !is_figures_of_site && (follows_blank || !strchr(" \t", *line->text));
+}
+
+static void block_free(struct block *block) {
+  g_ptr_array_unref(block->lines);
+  g_free(block);
+}
+
+static void add_to_block(struct section *section, struct line *line) {
+  const struct line *previous = section_line(section, line->index - 1);
+  line->block = previous->block;
+  if (starts_block(previous, line)) {
+    line->block = g_new(struct block, 1);
+    *line->block = (struct block){.lines = g_ptr_array_new(), .lead = line};
+    g_ptr_array_add(section->blocks, line->block);
+  } else if (line->shape != SHAPE_TEXT) {
+    line->scope = previous->shape == SHAPE_TEXT ? previous->words : previous->scope;
+  }
+  if (line->block->lead->shape == SHAPE_FRAME && line->shape != SHAPE_FRAME)
+    line->block->lead = line;
+  g_ptr_array_add(line->block->lines, line);
+}
+
+void section_init(struct section *section, const char *text) {
+  *section = (struct section){.lines = g_ptr_array_new_with_free_func((GDestroyNotify)line_free),
+                              .blocks = g_ptr_array_new_with_free_func((GDestroyNotify)block_free)};
+  do {
+    const char *end = strchrnul(text, '\n'), *next = gap_end(end);
+    struct line *line =
+        line_new(g_strndup(text, (gsize)(end - text)), g_strndup(end, (gsize)(next - end)));
+    line->index = section->lines->len;
+    g_ptr_array_add(section->lines, line);
+    if (line->index > 0) add_to_block(section, line);
+    for (guint i = 0; i < line->figures->len; i++)
+      section->units |= ((const struct token *)line->figures->pdata[i])->unit_bytes;
+    text = next;
+  } while (*text);
+}
+
+void section_clear(struct section *section) {
+  g_ptr_array_unref(section->blocks);
+  g_ptr_array_unref(section->lines);
+}

@@ -1,0 +1,106 @@
+#include "compare/values.h"
+
+/* Some releases print a change without the unit that the rest of the report has. */
+static bool keeps_value(const struct recorder *recorder, const struct token *old) {
+  const struct token *new = old->partner;
+  if (same_amount(old, new)) return true;
+  if (!old->is_signed || old->number != new->number) return false;
+  return (!old->unit_bytes && recorder->units[SIDE_OLD] & new->unit_bytes) ||
+         (!new->unit_bytes && recorder->units[SIDE_NEW] & old->unit_bytes);
+}
+
+static bool repeats_other_figure(const struct token *figure) {
+  const GPtrArray *figures = figure->line->figures;
+  for (guint i = 0; i < figures->len && figures->pdata[i] != figure; i++)
+    if (same_amount(figure, figures->pdata[i])) return true;
+  return false;
+}
+
+/* Reports leave out a change of zero, and say "at peak" for a peak that equals the figure before.
+ * Where the other side has a number instead, a value changed. */
+static bool replaces_implied_value(const struct token *figure, const struct line *other) {
+  if (figure->is_signed) return figure->number != 0;
+  return g_strcmp0(figure->label, "peak") == 0 && line_says(other, "at peak") &&
+         !repeats_other_figure(figure);
+}
+
+/* Such as "Test, mmap" or "Class, Metadata used". */
+static char *subject_of(const struct line *line) {
+  const struct line *lead = line->block->lead, *first = line->block->lines->pdata[0];
+  const struct token *tag = first_of_kind(lead, TOKEN_TAG), *word = first_of_kind(line, TOKEN_WORD);
+  if (first->shape == SHAPE_RANGE) return g_strdup("address range");
+  if (first->shape == SHAPE_FRAME && !tag) return g_strdup("call site");
+  GString *subject = g_string_new(tag && lead->shape != SHAPE_CATEGORY ? "call site of " : "");
+  if (tag) g_string_append_len(subject, tag->text, tag->length);
+  if (word && (!tag || (line != lead && line->shape != SHAPE_FRAME)))
+    g_string_append_printf(subject, "%s%s%.*s", tag ? ", " : "", line->scope, word->length,
+                           word->text);
+  return g_string_free(subject, FALSE);
+}
+
+/* A figure and its change go by one name. */
+static void mark_value(struct token *figure, GPtrArray *labels) {
+  const char *label = figure->label ? figure->label : figure->is_hex ? "address" : "figure";
+  size_t suffix = g_str_has_suffix(label, CHANGE_SUFFIX) ? strlen(CHANGE_SUFFIX) : 0;
+  figure->mark = MARK_VALUE;
+  g_ptr_array_add(labels, g_strndup(label, strlen(label) - suffix));
+}
+
+void mark_values(const struct recorder *recorder, const struct line *old, const struct line *new,
+                 GPtrArray *labels) {
+  for (guint i = 0; i < old->figures->len; i++) {
+    struct token *figure = old->figures->pdata[i];
+    if (figure->partner ? keeps_value(recorder, figure) : !replaces_implied_value(figure, new))
+      continue;
+    mark_value(figure, labels);
+    if (figure->partner) figure->partner->mark = MARK_VALUE;
+  }
+  for (guint i = 0; i < new->figures->len; i++) {
+    struct token *figure = new->figures->pdata[i];
+    if (!figure->partner) {
+      if (replaces_implied_value(figure, old)) mark_value(figure, labels);
+    } else if (figure->partner->line != old && !keeps_value(recorder, figure->partner)) {
+      mark_value(figure, labels);
+      figure->partner->mark = MARK_VALUE;
+    }
+  }
+}
+
+static void append_spelling(GString *title, const struct token *figure) {
+  const char *end = figure->text + figure->length, *unit = end;
+  if (figure->is_hex) {
+    g_string_append_printf(title, "hex of %d digits", figure->length - 2);
+    return;
+  }
+  while (!g_ascii_isdigit(unit[-1])) unit--;
+  size_t digits = strspn(figure->text + figure->is_signed, G_CSET_DIGITS);
+  const char *separator = figure->text + figure->is_signed + digits;
+  g_string_append_printf(title, "\"%sN", figure->is_signed ? "±" : "");
+  if (separator < unit) g_string_append_printf(title, "%cN", *separator);
+  g_string_append_printf(title, "%.*s\"", (int)(end - unit), unit);
+}
+
+static bool is_respelt(const struct token *figure) {
+  return figure->partner && figure->mark != MARK_VALUE && !same_text(figure, figure->partner);
+}
+
+static void record_spellings(struct recorder *recorder, struct line *old, struct line *new) {
+  for (guint i = 0; i < old->figures->len; i++) {
+    struct token *figure = old->figures->pdata[i];
+    if (!is_respelt(figure)) continue;
+    figure->mark = figure->partner->mark = MARK_WORDING;
+    g_autoptr(GString) title = g_string_new(NULL);
+    append_spelling(title, figure);
+    g_string_append(title, " became ");
+    append_spelling(title, figure->partner);
+    g_string_append(title, " for the same value");
+    record_change(recorder, &(struct change){.kind = CHANGE_WORDING, .title = title->str, .keeps_figures = true, .old = old, .new = new});
+  }
+}
+
+void record_values(struct recorder *recorder, struct line *old, struct line *new, const GPtrArray *labels) {
+  record_spellings(recorder, old, new);
+  if (labels->len == 0) return;
+  g_autofree char *subject = subject_of(old);
+  record_change(recorder, &(struct change){.kind = CHANGE_VALUE, .title = subject, .labels = labels, .old = old, .new = new});
+}

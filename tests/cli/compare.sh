@@ -1,0 +1,89 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/cli/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+blessed() {
+  local name
+  for name; do
+    printf '%s\n' 'reserve r 1M tag=mtTest' 'commit r 20K' 'malloc m 5K tag=mtGC' 'report summary' \
+      >"$name.scn"
+  done
+  exits 0 scn bless .
+}
+
+test_nothing_differs() {
+  blessed a b
+  exits 0 scn compare --from golden --to jdk25
+  out_has 'Nothing differs in 2 transcripts.'
+  exits 0 scn compare --from jdk17 --to JDK17 a.scn --html page.html
+  holds grep -q 'Nothing differs in 1 transcript\.' page.html
+}
+
+test_a_change_is_listed_once_with_its_scenarios() {
+  blessed a b
+  sed -i 's/committed=/in use=/' ./*.golden
+  exits 1 scn compare --from golden --to jdk25 a.scn b.scn
+  out_has '"in use" became "committed" (10 times)'
+  out_has 'in a.scn, b.scn'
+  out_has '2 of 2 transcripts differ, in 1 way.'
+  out_lacks 'value changed'
+  exits 1 scn compare --from jdk25 --to golden
+  out_has '"committed" became "in use"'
+}
+
+test_one_wrong_figure_comes_before_much_new_wording() {
+  blessed a b c d e f g
+  sed -i 's/committed=/in use=/' ./*.golden
+  sed -i '/(mmap/ s/=20KB/=21KB/' f.jdk25.golden
+  exits 1 scn compare --from golden --to jdk25 ./?.scn
+  sed -n 4,8p "$OUT" >first
+  cat >expected <<'END'
+Figures whose value changed
+  Test, mmap: use (1 time)
+    - (mmap: reserved=1024KB, in use=21KB, at peak)
+    + (mmap: reserved=1024KB, committed=20KB, at peak)
+    in ./f.scn
+END
+  same_file expected first
+  out_has 'and 2 more'
+}
+
+test_two_profiles_need_no_goldens() {
+  printf '%s\n' 'malloc m 5K tag=mtGC' 'report summary' >a.scn
+  printf '%s\n' 'skip jdk21 "why"' 'report summary' >b.scn
+  exits 1 scn compare --from jdk21 --to jdk25
+  out_has '"tag=TAG" added'
+  out_has '- (malloc=5KB #1) (at peak)·'
+  out_has 'Skipped 1 scenario'
+  exits 77 scn compare --from jdk21 --to jdk25 b.scn
+  out_has 'Nothing was compared'
+}
+
+test_a_missing_golden_is_a_difference() {
+  blessed a
+  rm a.jdk25.golden
+  exits 1 scn compare --from golden --to jdk25
+  out_has 'a whole report added'
+}
+
+test_a_scenario_that_stops_is_not_passed_over() {
+  printf '%s\n' 'reserve r 1M' 'commit r+2M 4K' 'report summary' >a.scn
+  ! scn compare --from jdk21 --to jdk21 >"$OUT" 2>"$ERR" || fail 'it passed'
+  err_has 'a.scn: not compared, as it stops early on jdk21'
+}
+
+test_wrong_usage() {
+  blessed a
+  exits 2 scn compare --from jdk21
+  err_has 'give both --from and --to'
+  exits 2 scn compare --from golden --to golden
+  err_has "only one side can be 'golden'"
+  exits 2 scn compare --from jdk9 --to jdk21
+  err_has "unknown profile 'jdk9'"
+  exits 2 scn compare --from jdk21 --to ./no-jdk
+  err_has no-jdk
+  exits 2 scn compare --from jdk21 --to jdk25 --html absent/page.html
+  err_has 'cannot write absent/page.html'
+}
+
+run_tests
