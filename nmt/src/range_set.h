@@ -20,13 +20,17 @@ RB_HEAD(range_set, range);
 /* One operation cuts at most one range of each of two sets, or cuts one and adds one. */
 enum { RANGES_PER_OPERATION = 2 };
 
+/* Owns the nodes of all sets, in slabs that last as long as it does. */
 struct range_pool {
   const nmt_allocator *allocator;
-  struct range *spares[RANGES_PER_OPERATION];
-  size_t count;
+  struct range_slab *newest_slab;
+  struct range *spares; /* linked by their left children */
+  size_t spare_count;
 };
 
+/* Gets the nodes for one operation. False if memory ran out. */
 bool nmti_range_pool_fill(struct range_pool *pool);
+/* Frees every node, so no set may be used afterwards. */
 void nmti_range_pool_clear(struct range_pool *pool);
 
 static inline size_t range_bytes(const struct range *range) { return range->end - range->start; }

@@ -54,11 +54,8 @@ void nmt_tracker_destroy(nmt_tracker *tracker) {
   while (tracker->files) {
     nmt_memory_file *file = tracker->files;
     tracker->files = file->next;
-    nmti_range_erase(&file->ranges, &tracker->range_pool, 0, UINTPTR_MAX);
     release(&bookkeeping, file);
   }
-  nmti_range_erase(&tracker->commits, &tracker->range_pool, 0, UINTPTR_MAX);
-  nmti_range_erase(&tracker->regions, &tracker->range_pool, 0, UINTPTR_MAX);
   nmti_range_pool_clear(&tracker->range_pool);
   nmti_site_table_clear(&tracker->sites, &bookkeeping);
   pthread_mutex_destroy(&tracker->map_lock);

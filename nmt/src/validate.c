@@ -1,42 +1,44 @@
 /* The invariants of each structure. A check returns the rule that is broken, or NULL. */
 #include "chunk_pool.h"
-#include "map.h"
+
+static const char *check_order(const struct range *previous, const struct range *range) {
+  bool holds = range->start < range->end && (!previous || previous->end <= range->start);
+  return holds ? NULL : "ranges must be sorted, disjoint and not empty";
+}
 
 static const char *check_range_set(const struct range_set *set) {
-  uintptr_t previous_end = 0;
+  const struct range *previous = NULL;
   RANGE_FOREACH (range, set) {
-    if (range->start < previous_end || range->end <= range->start)
-      return "ranges must be sorted, disjoint and not empty";
-    previous_end = range->end;
+    const char *broken = check_order(previous, range);
+    if (broken) return broken;
+    previous = range;
   }
   return NULL;
 }
 
-static const char *check_commits(const nmt_tracker *tracker) {
+/* One walk does all of it, as there may be millions and each step misses the cache. */
+static const char *check_and_sum_commits(const nmt_tracker *tracker, struct usage *sums) {
   const struct range *previous = NULL;
   RANGE_FOREACH (commit, &tracker->commits) {
+    const char *broken = check_order(previous, commit);
+    if (broken) return broken;
     const struct range *region = nmti_range_first_in(&tracker->regions, commit->start, commit->end);
     if (!region || !range_holds(region, commit->start, commit->end))
       return "a committed range must lie inside one region";
     if (previous && previous->end == commit->start && previous->site == commit->site &&
         region->start < commit->start)
       return "touching commits of one site must be merged";
+    sums[region->site->tag].committed += range_bytes(commit);
     previous = commit;
   }
   return NULL;
 }
 
 static const char *check_map(const nmt_tracker *tracker) {
-  const char *broken = check_range_set(&tracker->regions);
-  if (!broken) broken = check_range_set(&tracker->commits);
-  if (!broken) broken = check_commits(tracker);
-  if (broken) return broken;
-
   struct usage sums[NMT_TAG_COUNT] = {0};
-  RANGE_FOREACH (region, &tracker->regions) {
-    sums[region->site->tag].reserved += range_bytes(region);
-    sums[region->site->tag].committed += nmti_map_committed_in(tracker, region->start, region->end);
-  }
+  const char *broken = check_range_set(&tracker->regions);
+  if (!broken) broken = check_and_sum_commits(tracker, sums);
+  RANGE_FOREACH (region, &tracker->regions) sums[region->site->tag].reserved += range_bytes(region);
   for (const nmt_memory_file *file = tracker->files; file && !broken; file = file->next) {
     broken = check_range_set(&file->ranges);
     RANGE_FOREACH (range, &file->ranges) sums[range->site->tag].in_files += range_bytes(range);

@@ -96,3 +96,13 @@ TEST(the_tree_stays_balanced_under_ordered_changes) {
   assert_ok(uncommit(0, (size_t)2 * (RANGES - 15)));
   assert_in_range(height_of(&nmt->commits), 4, 8);
 }
+
+TEST(the_nodes_of_erased_ranges_are_used_again) {
+  start(NMT_LEVEL_SUMMARY);
+  assert_ok(reserve(0, M, NMT_TAG_GC));
+  for (int round = 0; round < 3; round++) {
+    for (size_t i = 0; i < 3000; i++) assert_ok(commit(2 * i, 2 * i + 1));
+    assert_ok(uncommit(0, M));
+    fixture.calls_until_failure = 1;
+  }
+}
