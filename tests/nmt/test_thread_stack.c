@@ -72,11 +72,11 @@ TEST(in_jdk8_a_stack_is_committed_from_the_start_and_keeps_its_guard_pages) {
   assert_mmap(NMT_TAG_THREAD_STACK, 0, 0, 100 * K);
 }
 
-TEST(in_jdk25_a_stack_is_cut_to_whole_pages) {
+TEST(in_jdk25_a_stacks_base_is_rounded_up_to_a_page_and_its_size_down) {
   start(NMT_LEVEL_SUMMARY);
   assert_ok(thread_start(1, 103));
-  assert_map("4-100:mtThreadStack");
-  assert_unchanged(thread_start(201, 207), NMT_ERR_BAD_RANGE);
+  assert_map("4-104:mtThreadStack");
+  assert_unchanged(thread_start(201, 204), NMT_ERR_BAD_RANGE);
   assert_ok(thread_end(1, 103));
   assert_map("");
 }
