@@ -68,7 +68,7 @@ static bool parse_raw_counts(struct parser *parser) {
   return only_once(parser, &parser->scenario->raw_counts);
 }
 
-static const struct {
+static const struct directive {
   const char *word;
   bool (*parse)(struct parser *parser);
 } directives[] = {
@@ -81,16 +81,17 @@ static const struct {
     {"raw-counts", parse_raw_counts},
 };
 
-bool parse_directive(struct parser *parser, bool *is_directive) {
+const struct directive *scanned_directive(const struct scanner *scanner) {
+  for (size_t i = 0; i < G_N_ELEMENTS(directives); i++)
+    if (scanned_is(scanner, directives[i].word)) return &directives[i];
+  return NULL;
+}
+
+bool parse_directive(struct parser *parser, const struct directive *directive) {
   struct scanner *scanner = &parser->scanner;
-  for (size_t i = 0; i < G_N_ELEMENTS(directives); i++) {
-    if (g_ascii_strcasecmp(scanner->word->str, directives[i].word) != 0) continue;
-    *is_directive = true;
-    return directives[i].parse(parser) &&
-           (scan_at_end(scanner) ||
-            scan_fail(scanner, scanner->at, "too many operands for '%s'", directives[i].word));
-  }
-  return false;
+  return directive->parse(parser) &&
+         (scan_at_end(scanner) ||
+          scan_fail(scanner, scanner->at, "too many operands for '%s'", directive->word));
 }
 
 void suggest_directives(struct suggestion *suggestion) {

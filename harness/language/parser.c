@@ -7,6 +7,11 @@ enum { WORD_BYTES = 8, MOST_BYTES_WRITTEN = MEGABYTE };
 
 static const uint64_t FIRST_REGION_ADDRESS = 0x0000200000000000;
 
+static bool fail_too_many_operations(const struct parser *parser) {
+  return scan_fail(&parser->scanner, parser->verb_start,
+                   "this passes the limit of %d operations after repeat", MOST_OPERATIONS);
+}
+
 static bool open_repeat(struct parser *parser, const struct op *op) {
   if (op->bytes == 0)
     return scan_fail(&parser->scanner, parser->verb_start, "a repeat must run at least once");
@@ -17,8 +22,7 @@ static bool open_repeat(struct parser *parser, const struct op *op) {
   struct open_repeat inner = {.op = parser->scenario->ops->len};
   if (__builtin_mul_overflow(outer->times, op->bytes, &inner.times) ||
       inner.times > MOST_OPERATIONS)
-    return scan_fail(&parser->scanner, parser->verb_start,
-                     "this passes the limit of %d operations after repeat", MOST_OPERATIONS);
+    return fail_too_many_operations(parser);
   if (__builtin_mul_overflow(op->bytes - 1, op->extra[0], &inner.span) ||
       __builtin_add_overflow(inner.span, outer->span, &inner.span))
     return scan_fail(&parser->scanner, parser->verb_start, "the steps add up to more than 64 bits");
@@ -72,9 +76,7 @@ static bool add_op(struct parser *parser, struct op *op) {
   if (op->verb == VERB_END && !close_repeat(parser)) return false;
   if (op->verb != VERB_REPEAT && op->verb != VERB_END)
     scenario->operation_count += parser->repeats[parser->depth].times;
-  if (scenario->operation_count > MOST_OPERATIONS)
-    return scan_fail(&parser->scanner, parser->verb_start,
-                     "this passes the limit of %d operations after repeat", MOST_OPERATIONS);
+  if (scenario->operation_count > MOST_OPERATIONS) return fail_too_many_operations(parser);
 
   if (op->verb == VERB_PP) op->text = add_text(scenario, parser->pointer_text->str);
   note_tag(scenario, op, op->tag);
@@ -101,17 +103,14 @@ static bool parse_op(struct parser *parser, enum verb verb) {
   return parse_operands(parser, &op) && bind_names(parser, &op) && add_op(parser, &op);
 }
 
+/* The scanner has read the first word. */
 static bool parse_line(struct parser *parser) {
   struct scanner *scanner = &parser->scanner;
-  if (scan_at_end(scanner)) return true;
-  parser->verb_start = scanner->at;
-  if (!scan_word(scanner, "a verb", "=")) return false;
   for (enum verb verb = 0; verb < VERB_COUNT; verb++)
-    if (g_ascii_strcasecmp(scanner->word->str, verbs[verb].word) == 0)
-      return parse_op(parser, verb);
+    if (scanned_is(scanner, verbs[verb].word)) return parse_op(parser, verb);
+  const struct directive *directive = scanned_directive(scanner);
+  if (directive) return parse_directive(parser, directive);
 
-  bool is_directive = false, parsed = parse_directive(parser, &is_directive);
-  if (is_directive) return parsed;
   struct suggestion suggestion = {.typed = scanner->word->str};
   for (enum verb verb = 0; verb < VERB_COUNT; verb++)
     suggestion_consider(&suggestion, verbs[verb].word);
@@ -151,16 +150,35 @@ static bool check_whole_file(struct parser *parser) {
   return check_expected_sites(parser);
 }
 
-static bool parse_lines(struct parser *parser) {
+static bool for_each_line(struct parser *parser, bool (*take)(struct parser *parser)) {
   struct scanner *scanner = &parser->scanner;
+  scanner->line = 0;
   for (const char *line = parser->scenario->source->str; *line;) {
     scanner->line++;
     scanner->at = scanner->line_start = line;
-    if (!parse_line(parser)) return false;
+    if (!scan_at_end(scanner)) {
+      parser->verb_start = scanner->at;
+      if (!scan_word(scanner, "a verb", "=") || !take(parser)) return false;
+    }
     line = strchrnul(scanner->at, '\n');
     if (*line) line++;
   }
-  return check_whole_file(parser);
+  return true;
+}
+
+static bool count_line(struct parser *parser) {
+  const struct scanner *scanner = &parser->scanner;
+  if (scanned_is(scanner, verbs[VERB_REPEAT].word) || scanned_is(scanner, verbs[VERB_END].word) ||
+      scanned_directive(scanner))
+    return true;
+  return ++parser->operation_lines <= MOST_OPERATIONS || fail_too_many_operations(parser);
+}
+
+static bool parse_lines(struct parser *parser) {
+  /* Counting first refuses a file past the limit before gigabytes of operations are built. */
+  bool may_be_too_long = parser->scenario->source->len > MOST_OPERATIONS * strlen("pp 0\n");
+  return (!may_be_too_long || for_each_line(parser, count_line)) &&
+         for_each_line(parser, parse_line) && check_whole_file(parser);
 }
 
 static struct scenario *new_scenario(const char *path, GString *source) {

@@ -30,7 +30,7 @@ struct parser {
       *unmade_sites; /* from the index of a site that only expects name, to a scanner there */
   uint64_t next_region_address;
   struct open_repeat repeats[DEEPEST_REPEAT + 1]; /* the first stands for the file itself */
-  size_t depth;
+  size_t depth, operation_lines;
   bool has_level, has_profiles, has_check;
 
   /* Of the current line. */
@@ -42,8 +42,10 @@ struct parser {
   GString *pointer_text; /* a WHERE in the one spelling that transcripts use */
 };
 
-/* directives.c. False with no error set if `word` is no directive. */
-bool parse_directive(struct parser *parser, bool *is_directive);
+/* directives.c */
+/* NULL if the scanner's word is no directive. */
+const struct directive *scanned_directive(const struct scanner *scanner);
+bool parse_directive(struct parser *parser, const struct directive *directive);
 void suggest_directives(struct suggestion *suggestion);
 
 /* operands.c */

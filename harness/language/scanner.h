@@ -39,6 +39,12 @@ bool scan_size(struct scanner *scanner, const char *what, uint64_t *value);
 bool scan_choice(struct scanner *scanner, const char *what, const char *const *words,
                  uint8_t *index);
 
+/* Whether `word` is this lower-case one, in any letter case. The first letter mostly decides. */
+static inline bool scanned_is(const struct scanner *scanner, const char *known) {
+  return (*scanner->word->str | ('a' - 'A')) == *known &&
+         g_ascii_strcasecmp(scanner->word->str, known) == 0;
+}
+
 static inline bool scanned_in_quotes(const struct scanner *scanner) {
   return *scanner->word_start == '"';
 }

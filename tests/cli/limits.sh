@@ -23,6 +23,12 @@ test_operations_are_counted_after_repeat() {
   err_has 'a.scn:7:1: this passes the limit of 20000000 operations'
 }
 
+test_too_many_lines_are_refused_before_they_are_parsed() {
+  { echo 'level off' && echo 'pp nowhere' && yes 'pp 0' | head -n 20000000; } >a.scn
+  exits 2 scn run
+  err_has 'a.scn:20000002:1: this passes the limit of 20000000 operations'
+}
+
 test_ten_million_operations_run() {
   printf '%s\n' 'repeat 10000000' 'zero-fill off' end 'expect total.malloc.count == 1' >a.scn
   exits 1 scn run

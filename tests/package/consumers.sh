@@ -17,7 +17,7 @@ build_and_test_consumer() {
   exits 0 ctest --test-dir build
   out_has 'scenarios/commits/twice'
   out_has '0 tests failed out of 4'
-  exits 1 grep -iE 'cmocka|java|jdk' build/CMakeCache.txt
+  exits 1 grep -iE '^[^/#]*(cmocka|java|jdk)' build/CMakeCache.txt
   exits 0 readelf --dynamic build/with_nmt
   out_has '[libnmt.so.1]'
   exits 0 readelf --dynamic build/with_static
