@@ -5,14 +5,18 @@
 
 #include <errno.h>
 
-/* Shrinking can get stuck, so a few cases of one kind are tried and the shortest is kept. */
-enum { CASES_PER_KIND = 4 };
+/* Shrinking can get stuck, so more cases of a kind are tried until one comes out short. */
+enum { CASES_PER_KIND = 8, SHORT_ENOUGH = 7 };
 
 struct finding {
   char *kind, *path, *summary;
   uint64_t operations;
   size_t cases;
 };
+
+static bool is_settled(const struct finding *finding) {
+  return finding->cases >= CASES_PER_KIND || finding->operations <= SHORT_ENOUGH;
+}
 
 static void free_finding(void *item) {
   struct finding *finding = item;
@@ -39,7 +43,8 @@ struct shrink_goal {
 static bool still_fails(void *context, const char *text) {
   const struct shrink_goal *goal = context;
   g_auto(trial_t) trial = run_trial(goal->setup, text);
-  if (!trial.kind || (trial.risked & ~goal->original->risked)) return false;
+  bool names_profile = g_str_has_prefix(text, "profiles ");
+  if (!names_profile || !trial.kind || (trial.risked & ~goal->original->risked)) return false;
   return goal->original->risked || g_str_equal(trial.kind, goal->original->kind);
 }
 
@@ -64,7 +69,6 @@ static char *free_path(const char *folder, const char *kind, const struct case_s
   }
 }
 
-/* Lines after the one that the model objects to were shrunk away, but for the closing report. */
 static GString *finding_text(const struct case_settings *settings, const struct trial_setup *setup,
                              const char *shrunk, const struct trial *trial) {
   GString *text = g_string_new(NULL);
@@ -75,7 +79,10 @@ static GString *finding_text(const struct case_settings *settings, const struct 
       setup->jvm && !g_str_has_prefix(trial->kind, "reference") ? jvm_label(setup->jvm)
                                                                 : "the model",
       trial->risked ? defect_name(trial->risked) : trial->kind, shrunk);
-  if (trial->expect_line) g_string_append_printf(text, "%s\n", trial->expect_line);
+  if (trial->expect_line)
+    g_string_append_printf(text, "%s\n", trial->expect_line);
+  else if (!strstr(shrunk, "\nreport") && !strstr(shrunk, "\npp"))
+    g_string_append(text, "report detail\n");
   return text;
 }
 
@@ -101,7 +108,7 @@ bool findings_add(struct findings *findings, const struct case_settings *setting
                   const struct trial_setup *setup, const char *text, const struct trial *trial,
                   GError **error) {
   struct finding *finding = trial->risked ? NULL : find(findings, trial->kind);
-  if (finding && finding->cases >= CASES_PER_KIND) return true;
+  if (finding && is_settled(finding)) return true;
   g_autofree char *shrunk = shrink_text(text, still_fails, &(struct shrink_goal){setup, trial});
   g_auto(trial_t) again = run_trial(setup, shrunk);
   const struct trial *last = again.kind ? &again : trial; /* a hang may not come back */
@@ -114,9 +121,11 @@ bool findings_add(struct findings *findings, const struct case_settings *setting
                                 .operations = UINT64_MAX};
     g_ptr_array_add(findings->list, finding);
   }
-  if (++finding->cases >= CASES_PER_KIND) findings->seen_enough |= last->risked & -last->risked;
-  if (last->operations >= finding->operations) return true;
-  finding->operations = last->operations;
+  bool is_shorter = last->operations < finding->operations;
+  finding->operations = MIN(finding->operations, last->operations);
+  finding->cases++;
+  if (is_settled(finding)) findings->seen_enough |= last->risked & -last->risked;
+  if (!is_shorter) return true;
   g_autoptr(GString) saved = finding_text(settings, setup, again.kind ? shrunk : text, last);
   return save(findings, finding, setup, saved, error);
 }

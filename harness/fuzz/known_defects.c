@@ -112,7 +112,7 @@ static const struct {
     {"middle-release", 8, 25, releases_the_middle},
     {"release-across-regions", 8, 25, releases_across_regions},
     {"uncommit-released-space", 8, 25, uncommits_released_space},
-    {"commit-zero-bytes", 17, 25, has_zero_bytes},
+    {"commit-zero-bytes", 8, 25, has_zero_bytes},
     {"reserve-over-two-stacks", 8, 25, reserves_over_two_stacks},
     {"stale-stack-commits", 8, 21, reserves_over_a_used_stack},
     {"reused-stack-not-committed", 8, 8, starts_a_thread_on_an_old_stack},

@@ -109,7 +109,11 @@ static bool model_accepts(const struct trial_setup *setup, const struct scenario
 
 struct trial run_trial(const struct trial_setup *setup, const char *text) {
   struct trial trial = {0};
-  g_autoptr(scenario_t) scenario = scenario_parse("case", g_string_new(text), NULL);
+  GString *source = g_string_new(text);
+  /* The model checks a case that has been shrunk past its last report, but the parser wants a
+   * check. */
+  if (!strstr(text, "\nreport")) g_string_append(source, "expect total.malloc.count >= 0\n");
+  g_autoptr(scenario_t) scenario = scenario_parse("case", source, NULL);
   if (!scenario || !model_accepts(setup, scenario, &trial.risked)) return trial;
   trial.operations = scenario->operation_count;
 

@@ -50,6 +50,8 @@ static void add_section(struct player *player, const struct step *step) {
                            step->text ? " scale=" : "");
   g_string_append_printf(transcript, "%s\n", step->text ? step->text : "");
   if (op->object) {
+    /* Where the block really is may be an address that the scenario has reserved, by chance. */
+    if (strstr(printed->str, " memory region [")) g_string_truncate(printed, 0);
     replace_address(printed, step->address, stand_in_address(step) + op->address);
     replace_address(printed, (uintptr_t)step->object, stand_in_address(step));
   }

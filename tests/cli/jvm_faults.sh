@@ -1,0 +1,130 @@
+#!/usr/bin/env bash
+# --jvm on libraries that are unusable, or that misbehave: copies of a real one, damaged here.
+# shellcheck source=tests/cli/lib.sh
+source "$(dirname "$0")/lib.sh"
+need_jdks 17.0.18
+
+REAL=$JDKS/17.0.18/lib/jvm/lib/server/libjvm.so
+COMMIT=_ZN20VirtualMemoryTracker20add_committed_regionEPhmRK15NativeCallStack
+
+scenarios() {
+  printf '%s\n' 'reserve a 1M' 'report summary' 'commit a 4K' 'report summary' >a.scn
+  echo 'expect total.mmap.reserved == 0' >b.scn
+  mkdir -p tmp
+  export TMPDIR=$PWD/tmp
+}
+
+# overwrite OFFSET BYTES: in a fresh copy of the library.
+overwrite() {
+  cp "$REAL" libjvm.so
+  printf '%b' "$2" | dd of=libjvm.so bs=1 seek="$1" conv=notrunc status=none
+}
+
+# The library's code lies at the same offsets in the file as in memory.
+replace_function() { overwrite $((16#$(nm "$REAL" | awk -v name="$1" '$3 == name { print $1 }'))) "$2"; }
+
+refused_with() {
+  scenarios
+  exits 2 scn run --jvm "$1" a.scn
+  err_has "$2"
+}
+
+nothing_is_left() {
+  holds test -z "$(ls -A tmp)" -a -z "$(find . -name 'hs_err*' -o -name 'core*')"
+  ! grep -qsF "$PWD/libjvm.so" /proc/[0-9]*/maps || fail "a process still has the library"
+}
+
+# The fault is a.scn's verdict, at its commit, and b.scn still runs.
+fails_at_the_commit() {
+  scenarios
+  exits 1 scn run -j 1 --timeout 2 --jvm libjvm.so a.scn b.scn
+  out_has 'a.scn:3: commit a 4K'
+  out_has "$1"
+  out_has '1 passed, 1 failed'
+  nothing_is_left
+}
+
+test_no_such_path() { refused_with nowhere/jdk 'nowhere/jdk: No such file or directory'; }
+test_a_folder_with_no_library() { refused_with . 'no libjvm.so in'; }
+test_a_file_that_is_no_library() { refused_with a.scn 'not an ELF library'; }
+
+test_another_jvm() {
+  echo 'int JNI_CreateJavaVM(void) { return 0; }' | cc -shared -x c - -o libjvm.so
+  refused_with libjvm.so 'this is not HotSpot'
+}
+
+test_a_stripped_library() {
+  strip -o libjvm.so "$REAL"
+  refused_with libjvm.so 'this library is stripped'
+}
+
+test_a_truncated_library() {
+  head -c 100000 "$REAL" >libjvm.so
+  refused_with libjvm.so 'truncated or damaged'
+}
+
+test_another_processor() {
+  overwrite 18 '\xb7' # e_machine: AArch64
+  refused_with libjvm.so 'a processor other than x86-64'
+}
+
+test_a_missing_function() {
+  objcopy --strip-symbol="$COMMIT" "$REAL" libjvm.so
+  refused_with libjvm.so 'this build lacks VirtualMemoryTracker::add_committed_region'
+}
+
+test_a_crash_while_loading() {
+  replace_function _ZN2os4initEv '\x0f\x0b' # ud2
+  refused_with libjvm.so 'crashed or hung while it was being loaded'
+}
+
+test_a_crash() {
+  replace_function "$COMMIT" '\x0f\x0b'
+  fails_at_the_commit 'the library crashed with SIGILL'
+  exits 1 scn show --jvm libjvm.so a.scn
+  out_has 'Total: reserved=1024KB'
+}
+
+test_a_hang() {
+  replace_function "$COMMIT" '\xeb\xfe' # a jump to itself
+  fails_at_the_commit 'the library hung: no result within the time limit of 2 s'
+}
+
+test_an_exit() {
+  replace_function "$COMMIT" '\xb8\xe7\0\0\0\xbf\x03\0\0\0\x0f\x05' # exit_group(3)
+  fails_at_the_commit 'ended with status 3'
+}
+
+test_a_fatal_error() {
+  cp "$REAL" libjvm.so
+  scenarios
+  printf '%s\n' 'reserve a 1M tag=gc' 'reserve b 4K tag=test at=a' 'report summary' >a.scn
+  exits 1 scn show --jvm libjvm.so a.scn
+  err_has 'a.scn:2: reserve b'
+  err_has 'stopped with a fatal error (virtualMemoryTracker.cpp:'
+  nothing_is_left
+}
+
+test_killing_scn_during_a_hang_leaves_nothing() {
+  replace_function "$COMMIT" '\xeb\xfe'
+  scenarios
+  "$SCN" run --jvm libjvm.so a.scn >"$OUT" 2>"$ERR" &
+  local tries
+  for ((tries = 0; tries < 300; tries++)); do [[ -z $(ls -A tmp) ]] && sleep 0.1; done
+  holds test -n "$(ls -A tmp)"
+  kill -KILL $!
+  for ((tries = 0; tries < 300; tries++)); do
+    grep -qsF "$PWD/libjvm.so" /proc/[0-9]*/maps || break
+    sleep 0.1
+  done
+  nothing_is_left
+}
+
+test_a_changed_format_string_is_a_mismatch() {
+  overwrite "$(grep -obUa 'Omitting categories' "$REAL" | head -n 1 | cut -d: -f1)" Dropping
+  scenarios
+  exits 1 scn run --jvm libjvm.so a.scn
+  out_has '+(Dropping categories weighting less than 1KB)'
+}
+
+run_tests

@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# scn fuzz and scn shrink on real libraries.
+# shellcheck source=tests/cli/lib.sh
+source "$(dirname "$0")/lib.sh"
+need_jdks 8.0.472 11.0.30 17.0.18 21.0.10 25.0.2
+
+operations_in() { grep -cvE '^(#|profiles|level|site|$)' "$1"; }
+
+test_a_seeded_round_on_each_release() {
+  local jdk
+  for jdk in 8.0.472 11.0.30 17.0.18 21.0.10 25.0.2; do
+    exits 0 scn fuzz --jvm "$JDKS/$jdk" --seed 1 --operations 20000
+    out_has ', 0 findings'
+    out_lacks 'are not counted'
+  done
+}
+
+test_the_middle_release_defect_is_found_and_shrunk() {
+  local jdk finding
+  for jdk in 17 25; do
+    exits 1 scn fuzz --jvm "$JDKS/$jdk".0.* --include-known --seed 1 --operations 60000 --out "$jdk"
+    finding=$jdk/middle-release-jdk$jdk-seed1.scn
+    holds test "$(grep -c "^finding $jdk/middle-release" "$OUT")" = 1
+    holds grep -q 'seed 1' "$finding"
+    holds test "$(operations_in "$finding")" -le 8
+    exits 1 scn run --jvm "$JDKS/$jdk".0.* "$finding"
+  done
+}
+
+test_shrink_keeps_the_disagreement() {
+  {
+    echo 'reserve heap 1M tag=gc site=reserver # the region'
+    for i in {1..20}; do echo "malloc block$i 100 tag=test"; done
+    printf '%s\n' 'commit heap 64K' 'commit heap+512K 64K' 'report summary' 'commit heap+768K 64K' \
+      'release heap+256K 128K' 'free block3' 'report detail scale=KB'
+  } >long.scn
+  exits 0 scn shrink --jvm "$JDKS/25.0.2" long.scn
+  cp "$OUT" short.scn
+  holds test "$(operations_in short.scn)" = 6
+  exits 1 scn run --jvm "$JDKS/25.0.2" short.scn
+}
+
+run_tests

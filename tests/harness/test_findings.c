@@ -1,0 +1,78 @@
+/* The fuzzer must notice a disagreement with the model. The model here is given one wrong rule. */
+#include "fuzz/findings.h"
+#include "replay/replay.h"
+
+#include <glib/gstdio.h>
+#include <setjmp.h>
+
+#include <cmocka.h>
+
+static struct release wrong_release;
+
+/* Takes the place of the table in the harness's archive. */
+const struct release *release_of(const nmt_profile *profile) {
+  (void)profile;
+  return &wrong_release;
+}
+
+static const struct release jdk21 = {"jdk21",
+                                     21,
+                                     .keeps_shared_sections = true,
+                                     .takes_class_space = true,
+                                     .block_overhead = 16,
+                                     .chunk_header = 16,
+                                     .arena_alignment = 8};
+
+/* Runs cases until some fail, and returns the text of the one finding that they come to. */
+static char *first_finding(void) {
+  g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+  g_auto(findings_t) findings;
+  findings_init(&findings, folder);
+  struct case_settings settings = {.seed = 1, .profile = nmt_profile_find("jdk21")};
+  for (size_t failures = 0; failures < 2 && settings.number++ < 100;) {
+    struct trial_setup setup = {.profile = settings.profile};
+    g_autoptr(GString) text = generate_case(&settings, &setup.page_bytes);
+    g_auto(trial_t) trial = run_trial(&setup, text->str);
+    failures += trial.kind && findings_add(&findings, &settings, &setup, text->str, &trial, NULL);
+  }
+  g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
+  const char *name = g_dir_read_name(directory);
+  g_autofree char *path = name ? g_build_filename(folder, name, NULL) : NULL;
+  char *text = NULL;
+  if (path) {
+    g_file_get_contents(path, &text, NULL, NULL);
+    g_remove(path);
+  }
+  assert_int_equal(g_rmdir(folder), 0);
+  return text;
+}
+
+static void the_right_rules_find_nothing(void **state) {
+  (void)state;
+  wrong_release = jdk21;
+  assert_null(first_finding());
+}
+
+static void a_wrong_figure_is_shrunk_to_a_scenario_that_fails_without_the_model(void **state) {
+  (void)state;
+  wrong_release = jdk21;
+  wrong_release.chunk_header = 24;
+  g_autofree char *text = first_finding();
+  assert_non_null(text);
+  assert_true(g_regex_match_simple("^# Found by scn fuzz with seed 1, .*\n#.*\nprofiles jdk21\n"
+                                   "arena \\w+ tag=mtTest\nexpect mtChunk.malloc.size == 24\n$",
+                                   text, 0, 0));
+  g_autoptr(scenario_t) scenario = scenario_parse("finding", g_string_new(text), NULL);
+  g_autoptr(result_t) result = replay_on_reference(scenario, nmt_profile_find("jdk21"), NULL);
+  assert_int_equal(result->failures->len, 1);
+  assert_string_equal(g_array_index(result->failures, struct failure, 0).message,
+                      "expected 24, found 16");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_right_rules_find_nothing),
+      cmocka_unit_test(a_wrong_figure_is_shrunk_to_a_scenario_that_fails_without_the_model),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
