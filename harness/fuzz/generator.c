@@ -4,7 +4,17 @@
 
 #include "fuzz/op_text.h"
 
-enum { LONGEST_CASE = 400, CASE_TAGS = 4, PROPOSALS_PER_OP = 20, KB = 1024, MB = KB * KB };
+enum {
+  LONGEST_CASE = 1200,
+  MOST_OBJECTS = 150,
+  CASE_TAGS = 4,
+  PROPOSALS_PER_OP = 20,
+  KB = 1024,
+  MB = KB * KB
+};
+
+G_STATIC_ASSERT((int)LONGEST_CASE <
+                MODEL_OBJECTS); /* the parser numbers marks and refused blocks too */
 
 #define ONE_OF(generator, ...)                                                                     \
   one_of(generator, (const uint64_t[]){__VA_ARGS__},                                               \
@@ -212,7 +222,7 @@ static void draw_tags(struct generator *generator) {
 }
 
 static bool try_op(struct generator *generator, struct op op) {
-  if (!model_allows(generator->model, &op)) return false;
+  if (op.object > MOST_OBJECTS || !model_allows(generator->model, &op)) return false;
   if (defects_risked(generator->model, &generator->history, &op) & generator->settings->avoided)
     return false;
   op.fails = (uint8_t)model_refusal(generator->model, &op);

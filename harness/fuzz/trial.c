@@ -9,6 +9,8 @@ struct referee {
   const struct scenario *scenario;
   struct model *model;
   struct trial *trial;
+  struct history history;
+  bool is_invalid;
   uint64_t tags_used; /* a bit for each */
   struct page seen[MODEL_PAGES];
   size_t ranges_seen;
@@ -68,6 +70,7 @@ static void compare_with_model(void *context, struct backend *backend, const str
                                struct result *result) {
   struct referee *referee = context;
   const struct op *op = step->op;
+  result->stopped |= referee->is_invalid;
   if (result->stopped || op->verb > VERB_POOL_CLEAN) return;
   model_apply(referee->model, op);
   if (op->tag != NMT_TAG_TOTAL)
@@ -91,20 +94,15 @@ static void compare_with_model(void *context, struct backend *backend, const str
   result->stopped = result->failures->len > 0;
 }
 
-/* Shrinking makes cases that the generator never would. */
-static bool model_accepts(const struct trial_setup *setup, const struct scenario *scenario,
-                          defect_set *risked) {
-  g_autofree struct model *model =
-      model_new(release_of(setup->profile), setup->page_bytes, scenario->level);
-  struct history history = {0};
-  for (size_t i = 0; i < scenario->ops->len; i++) {
-    const struct op *op = scenario_op(scenario, i);
-    if (!model_allows(model, op) || model_refusal(model, op) != op->fails) return false;
-    if (setup->jvm) *risked |= defects_risked(model, &history, op);
-    history_note(&history, model, op);
-    model_apply(model, op);
-  }
-  return true;
+/* Shrinking makes cases that the generator never would, and that prove nothing. */
+static void check_op(void *context, uint32_t index) {
+  struct referee *referee = context;
+  const struct op *op = scenario_op(referee->scenario, index);
+  referee->is_invalid |=
+      !model_allows(referee->model, op) || model_refusal(referee->model, op) != op->fails;
+  if (referee->is_invalid) return;
+  referee->trial->risked |= defects_risked(referee->model, &referee->history, op);
+  history_note(&referee->history, referee->model, op);
 }
 
 struct trial run_trial(const struct trial_setup *setup, const char *text) {
@@ -114,7 +112,7 @@ struct trial run_trial(const struct trial_setup *setup, const char *text) {
    * check. */
   if (!strstr(text, "\nreport")) g_string_append(source, "expect total.malloc.count >= 0\n");
   g_autoptr(scenario_t) scenario = scenario_parse("case", source, NULL);
-  if (!scenario || !model_accepts(setup, scenario, &trial.risked)) return trial;
+  if (!scenario) return trial;
   trial.operations = scenario->operation_count;
 
   g_autofree struct model *model =
@@ -122,11 +120,11 @@ struct trial run_trial(const struct trial_setup *setup, const char *text) {
   struct referee referee = {scenario, model, &trial,
                             .tags_used =
                                 UINT64_C(1) << NMT_TAG_CHUNK | UINT64_C(1) << NMT_TAG_THREAD_STACK};
-  struct observer observer = {.after = compare_with_model, .context = &referee};
+  struct observer observer = {check_op, compare_with_model, &referee};
   g_auto(verdict_t) verdict = {scenario, setup->profile, setup->jvm, &observer, .on_its_own = true};
   verdict_reach(&verdict);
-  if (verdict.outcome == SKIPPED) trial.operations = 0;
-  if (verdict.outcome != FAILED) return trial;
+  if (verdict.outcome == SKIPPED || referee.is_invalid) trial.operations = 0;
+  if (verdict.outcome != FAILED || referee.is_invalid) return trial;
 
   trial.kind = verdict_kind(&verdict);
   if (verdict.reference->failures->len > 0) trial.risked = 0; /* the fault is ours */

@@ -76,10 +76,9 @@ void check_damage(struct player *player, const struct step *step) {
 
 void read_all_figures(struct backend *backend, struct all_figures *figures) {
   for (nmt_tag tag = 0; tag < NMT_TAG_COUNT; tag++) {
+    bool has_tag = nmt_profile_has_tag(backend->profile, tag);
     for (nmt_figure figure = 0; figure < NMT_FIGURE_COUNT; figure++) {
-      uint64_t value = nmt_profile_has_tag(backend->profile, tag)
-                           ? backend->functions->figure(backend, tag, figure, NULL)
-                           : 0;
+      uint64_t value = has_tag ? backend->functions->figure(backend, tag, figure, NULL) : 0;
       figures->of[tag][figure] = backend->lacks || backend->broke ? 0 : value;
       backend->lacks = NULL;
       g_free(g_steal_pointer(&backend->broke));
