@@ -16,18 +16,37 @@ static char *outline(const struct line *line) {
   return g_strdup_printf("\"%s\"", g_strstrip(pattern->str));
 }
 
+/* A line is known by its words. One without figures may end in a name, so there its start will do.
+ */
+static char *lone_line_key(const struct line *line, const char *fate) {
+  enum { TELLING_WORDS = 3 };
+  const char *words = line->shape == SHAPE_FRAME ? "" : line->words, *end = words;
+  for (int i = 0; *end && (line->shape != SHAPE_TEXT || i < TELLING_WORDS); i++)
+    end = strchr(end, ' ') + 1;
+  return g_strdup_printf("%s %d %.*s", fate, line->shape, (int)(end - words), words);
+}
+
 static void record_lone_line(struct recorder *recorder, const struct line *line, enum side side) {
   guint lone_figures = 0;
   for (guint i = 0; i < line->figures->len; i++)
     lone_figures += !((const struct token *)line->figures->pdata[i])->partner;
   bool is_rewrapped = line->figures->len > 0 && lone_figures == 0;
-  g_autofree char *name = outline(line);
-  g_autofree char *title =
-      is_rewrapped
-          ? g_strdup_printf("%s %s a line of its own", name, side == SIDE_OLD ? "lost" : "got")
-          : g_strdup_printf("line %s: %s", side == SIDE_OLD ? "removed" : "added", name);
   mark_line(line, is_rewrapped ? MARK_WORDING : MARK_PRESENCE);
-  record_change(recorder, &(struct change){.kind = is_rewrapped ? CHANGE_WORDING : CHANGE_PRESENCE, .title = title, .keeps_figures = lone_figures == 0, .old = side == SIDE_OLD ? line : NULL, .new = side == SIDE_NEW ? line : NULL});
+  /* A stack that comes or goes with its range or site is part of that change. */
+  if (line->shape == SHAPE_FRAME && !line->block->partner && line != line->block->lead &&
+      line->block->lead->figures->len > 0)
+    return;
+  const char *fate = side == SIDE_OLD ? "removed" : "added";
+  g_autofree char *name = outline(line), *key = lone_line_key(line, fate);
+  g_autofree char *title = is_rewrapped ? g_strdup_printf("%s %s a line of its own", name,
+                                                          side == SIDE_OLD ? "lost" : "got")
+                                        : g_strdup_printf("line %s: %s", fate, name);
+  record_change(recorder, &(struct change){.kind = is_rewrapped ? CHANGE_WORDING : CHANGE_PRESENCE,
+                                           .title = title,
+                                           .key = key,
+                                           .keeps_figures = lone_figures == 0,
+                                           .old = side == SIDE_OLD ? line : NULL,
+                                           .new = side == SIDE_NEW ? line : NULL});
 }
 
 /* Lines that moved together count once. The example is what stands in their place. */
@@ -47,7 +66,11 @@ static void record_move(struct recorder *recorder, const struct section *old,
                                : g_strdup_printf("line moved: %s", name);
   const struct line *successor =
       previous->partner ? section_line(new, previous->partner->index + 1) : NULL;
-  record_change(recorder, &(struct change){.kind = CHANGE_ORDER, .title = title, .keeps_figures = true, .old = line, .new = successor ? successor : line->partner});
+  record_change(recorder, &(struct change){.kind = CHANGE_ORDER,
+                                           .title = title,
+                                           .keeps_figures = true,
+                                           .old = line,
+                                           .new = successor ? successor : line->partner});
 }
 
 /* Beside a line that came, went or moved, a gap has no counterpart to compare it with. */
@@ -60,7 +83,12 @@ static void record_gap(struct recorder *recorder, const struct section *old,
   g_autofree char *before = with_visible_blanks(line->gap);
   g_autofree char *after = with_visible_blanks(line->partner->gap);
   g_autofree char *title = g_strdup_printf("between lines, \"%s\" became \"%s\"", before, after);
-  record_change(recorder, &(struct change){.kind = CHANGE_WORDING, .title = title, .keeps_figures = true, .old = line, .new = line->partner, .is_in_gap = true});
+  record_change(recorder, &(struct change){.kind = CHANGE_WORDING,
+                                           .title = title,
+                                           .keeps_figures = true,
+                                           .old = line,
+                                           .new = line->partner,
+                                           .is_in_gap = true});
 }
 
 static void record_side_by_side(struct recorder *recorder, const struct section *old,
@@ -81,20 +109,27 @@ static void record_side_by_side(struct recorder *recorder, const struct section 
 static bool is_reply_to(const struct section *reply, const struct section *report) {
   enum { SHORTEST_REPORT = 3 }; /* with the transcript's heading, its own, and a total */
   return reply->lines->len == 2 && report->lines->len >= SHORTEST_REPORT &&
-         section_line(reply, 1)->shape < SHAPE_RANGE && section_line(report, 1)->shape == SHAPE_TEXT;
+         section_line(reply, 1)->shape < SHAPE_RANGE &&
+         section_line(report, 1)->shape == SHAPE_TEXT;
 }
 
-static void record_replacement(struct recorder *recorder, const struct section *old, const struct section *new) {
+static void record_replacement(struct recorder *recorder, const struct section *old,
+                               const struct section *new) {
   const struct section *sides[SIDES] = {old, new};
   for (enum side side = 0; side < SIDES; side++)
-    for (guint i = 1; i < sides[side]->lines->len; i++) mark_line(section_line(sides[side], i), MARK_PRESENCE);
+    for (guint i = 1; i < sides[side]->lines->len; i++)
+      mark_line(section_line(sides[side], i), MARK_PRESENCE);
   section_line(old, 0)->in_order = section_line(new, 0)->in_order = true;
   record_change(recorder, &(struct change){.kind = CHANGE_PRESENCE,
-     .title = is_reply_to(old, new) ? "a report in place of a one-line reply" : "a one-line reply in place of a report",
-     .old = section_line(old, 1), .new = section_line(new, 1)});
+                                           .title = is_reply_to(old, new)
+                                                        ? "a report in place of a one-line reply"
+                                                        : "a one-line reply in place of a report",
+                                           .old = section_line(old, 1),
+                                           .new = section_line(new, 1)});
 }
 
-static void record_differences(struct recorder *recorder, struct section *old, struct section *new) {
+static void record_differences(struct recorder *recorder, struct section *old,
+                               struct section *new) {
   pair_sections(old, new);
   recorder->units[SIDE_OLD] = old->units;
   recorder->units[SIDE_NEW] = new->units;
@@ -109,11 +144,11 @@ static void record_differences(struct recorder *recorder, struct section *old, s
     if (line->partner) record_gap(recorder, old, new, line);
   }
   for (guint i = 0; i < new->lines->len; i++)
-    if (!section_line(new, i)->partner)
-      record_lone_line(recorder, section_line(new, i), SIDE_NEW);
+    if (!section_line(new, i)->partner) record_lone_line(recorder, section_line(new, i), SIDE_NEW);
 }
 
-static void compare_sections(struct recorder *recorder, const char *old_text, const char *new_text) {
+static void compare_sections(struct recorder *recorder, const char *old_text,
+                             const char *new_text) {
   struct section old, new;
   section_init(&old, old_text);
   section_init(&new, new_text);
@@ -171,7 +206,8 @@ static void record_whole_excerpt(struct recorder *recorder, const struct excerpt
     const struct line *old = side == SIDE_OLD ? line : NULL, *new = side == SIDE_NEW ? line : NULL;
     mark_line(line, MARK_PRESENCE);
     if (i == 0)
-      record_change(recorder, &(struct change){.kind = CHANGE_PRESENCE, .title = title, .old = old, .new = new});
+      record_change(recorder, &(struct change){
+                                  .kind = CHANGE_PRESENCE, .title = title, .old = old, .new = new});
     record_lines(recorder, old, new);
   }
   section_clear(&section);

@@ -23,7 +23,7 @@ struct line_pair {
 struct change_group {
   enum change_kind kind;
   char *key;
-  GString *title; /* the key, and the labels of the figures that changed */
+  GString *title;     /* a change of values ends in the labels of its figures */
   bool keeps_figures; /* none changes its value, comes or goes */
   size_t count;
   GPtrArray *transcripts; /* of the struct changed_transcript that it touches */

@@ -163,7 +163,10 @@ static void record_reordering(struct recorder *recorder, struct line *old, struc
   append_pattern(after, new, 0, new->tokens->len, true);
   g_autofree char *title =
       g_strdup_printf("\"%s\" became \"%s\"", g_strstrip(before->str), g_strstrip(after->str));
-  record_change(recorder, &(struct change){.kind = CHANGE_ORDER, .title = title, .keeps_figures = true, .old = old, .new = new});
+  record_change(
+      recorder,
+      &(struct change){
+          .kind = CHANGE_ORDER, .title = title, .keeps_figures = true, .old = old, .new = new});
 }
 
 static enum highlight mark_for(const struct edit *edit, bool is_reordered) {
@@ -181,7 +184,11 @@ static void record_edit(struct recorder *recorder, const struct edit *edit) {
   enum change_kind kind = mark == MARK_VALUE      ? CHANGE_VALUE
                           : mark == MARK_PRESENCE ? CHANGE_PRESENCE
                                                   : CHANGE_WORDING;
-  record_change(recorder, &(struct change){.kind = kind, .title = title, .keeps_figures = mark == MARK_WORDING, .old = edit->lines[SIDE_OLD], .new = edit->lines[SIDE_NEW]});
+  record_change(recorder, &(struct change){.kind = kind,
+                                           .title = title,
+                                           .keeps_figures = mark == MARK_WORDING,
+                                           .old = edit->lines[SIDE_OLD],
+                                           .new = edit->lines[SIDE_NEW]});
 }
 
 void record_line_edits(struct recorder *recorder, struct line *old, struct line *new) {

@@ -184,10 +184,14 @@ static char *identity_key(const void *item) {
                          lead->tags);
 }
 
-static char *worded_identity_key(const void *item) {
-  g_autofree char *identity = identity_key(item);
-  return g_strconcat(identity ? identity : "", "/", ((const struct block *)item)->lead->words,
-                     NULL);
+/* A block that has no identity of its own goes by what it follows. */
+static char *placed_identity_key(const void *item) {
+  const struct block *block = item;
+  g_autofree char *own = identity_key(block);
+  if (own && !repeats_its_category(block)) return g_strconcat(own, "/", block->lead->words, NULL);
+  const struct line *landmark = block->lead->shape == SHAPE_TEXT ? NULL : block->landmark;
+  return g_strdup_printf("after %d %" G_GUINT64_FORMAT "/%s", landmark ? (int)landmark->shape : -1,
+                         landmark ? landmark->tags : 0, block->lead->words);
 }
 
 static unsigned block_score(const void *old, const void *new) {
@@ -231,7 +235,7 @@ static void find_lines_in_order(const struct section *old) {
 }
 
 void pair_sections(struct section *old, struct section *new) {
-  key_function *const keys[] = {worded_identity_key, identity_key, addresses_key,
+  key_function *const keys[] = {placed_identity_key, identity_key, addresses_key,
                                 first_address_key};
   make_partners(section_line(old, 0), section_line(new, 0));
   for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) pair_by_key(old->blocks, new->blocks, keys[i]);

@@ -22,7 +22,7 @@ char *changes_summary(const struct changes *changes) {
   }
   g_autofree char *verdict =
       values ? g_strdup_printf("Figures have other values in %zu place%s.", values, plural(values))
-             : g_strdup("Every figure on both sides has the same value.");
+             : g_strdup("No figure changed its value.");
   return g_strdup_printf("%u of %zu transcript%s differ%s, in %u way%s. %s",
                          changes->transcripts->len, changes->compared, plural(changes->compared),
                          changes->transcripts->len == 1 ? "s" : "", changes->groups->len,
@@ -68,21 +68,29 @@ static void print_example_side(const struct line_pair *pair, enum side side) {
   printf("%s%s\n", line->str, was_marked ? colour(COLOUR_PLAIN) : "");
 }
 
-static void print_title(const struct change_group *group) {
-  printf("  %s%s%s (%zu time%s)\n", colour(COLOUR_BOLD), group->title->str, colour(COLOUR_PLAIN),
-         group->count, plural(group->count));
+static void print_title(const struct change_group *group, const char *remark) {
+  printf("  %s%s%s (%zu time%s%s)\n", colour(COLOUR_BOLD), group->title->str, colour(COLOUR_PLAIN),
+         group->count, plural(group->count), remark);
+}
+
+static void print_example(const struct change_group *group) {
+  for (enum side side = 0; side < SIDES; side++) print_example_side(&group->example, side);
 }
 
 void print_change_group(const struct change_group *group) {
-  print_title(group);
-  print_example_side(&group->example, SIDE_OLD);
-  print_example_side(&group->example, SIDE_NEW);
+  print_title(group, "");
+  print_example(group);
+}
+
+static bool share_transcripts(const struct change_group *a, const struct change_group *b) {
+  return a && b && a->kind == b->kind && a->transcripts->len == b->transcripts->len &&
+         memcmp(a->transcripts->pdata, b->transcripts->pdata,
+                a->transcripts->len * sizeof(void *)) == 0;
 }
 
 /* As several edits of one line do. */
 static bool share_example(const struct change_group *a, const struct change_group *b) {
-  return a->kind == b->kind && a->transcripts->len == b->transcripts->len &&
-         memcmp(a->transcripts->pdata, b->transcripts->pdata, a->transcripts->len * sizeof(void *)) == 0 &&
+  return share_transcripts(a, b) &&
          g_strcmp0(a->example.text[SIDE_OLD], b->example.text[SIDE_OLD]) == 0 &&
          g_strcmp0(a->example.text[SIDE_NEW], b->example.text[SIDE_NEW]) == 0;
 }
@@ -104,18 +112,20 @@ void print_changes(const struct changes *changes, const char *const names[SIDES]
   bool named_all = true;
   if (changes->groups->len > 0) printf("- %s\n+ %s\n", names[SIDE_OLD], names[SIDE_NEW]);
   enum change_kind kind = CHANGE_KINDS;
+  const struct change_group *placed = NULL; /* the last whose scenarios were named */
   for (guint i = 0; i < changes->groups->len; i++) {
     const struct change_group *group = changes->groups->pdata[i];
     if (group->kind != kind)
       printf("\n%s%s%s\n", colour(group->kind == CHANGE_VALUE ? COLOUR_RED : COLOUR_CYAN),
              change_kind_title(group->kind), colour(COLOUR_PLAIN));
     kind = group->kind;
-    if (i + 1 < changes->groups->len && share_example(group, changes->groups->pdata[i + 1])) {
-      print_title(group);
+    bool is_placed = share_transcripts(placed, group);
+    print_title(group, is_placed ? ", in the same scenarios" : "");
+    if (i + 1 < changes->groups->len && share_example(group, changes->groups->pdata[i + 1]))
       continue;
-    }
-    print_change_group(group);
-    named_all &= print_transcripts(group->transcripts);
+    print_example(group);
+    if (!is_placed) named_all &= print_transcripts(group->transcripts);
+    placed = group;
   }
   g_autofree char *summary = changes_summary(changes);
   printf("%s%s\n", changes->groups->len ? "\n" : "", summary);

@@ -75,11 +75,13 @@ static void add_label(struct change_group *group, const char *label) {
 
 void record_change(struct recorder *recorder, const struct change *change) {
   GHashTable *by_title = recorder->changes->groups_by_title[change->kind];
-  struct change_group *group = g_hash_table_lookup(by_title, change->title);
+  const char *key = change->key ? change->key : change->title;
+  struct change_group *group = g_hash_table_lookup(by_title, key);
   if (!group) {
     group = g_new(struct change_group, 1);
     *group = (struct change_group){.kind = change->kind,
-                                   .key = g_strdup(change->title), .title = g_string_new(change->title),
+                                   .key = g_strdup(key),
+                                   .title = g_string_new(change->title),
                                    .keeps_figures = true,
                                    .transcripts = g_ptr_array_new(),
                                    .example_heading = g_strdup(recorder->heading)};
@@ -91,7 +93,8 @@ void record_change(struct recorder *recorder, const struct change *change) {
   GPtrArray *touched = group->transcripts;
   if (touched->len == 0 || touched->pdata[touched->len - 1] != recorder->transcript)
     g_ptr_array_add(touched, recorder->transcript);
-  for (guint i = 0; change->labels && i < change->labels->len; i++) add_label(group, change->labels->pdata[i]);
+  for (guint i = 0; change->labels && i < change->labels->len; i++)
+    add_label(group, change->labels->pdata[i]);
   group->keeps_figures &= change->keeps_figures;
   group->count++;
   recorder->recorded++;

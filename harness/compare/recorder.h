@@ -15,9 +15,10 @@ struct recorder {
 struct change {
   enum change_kind kind;
   const char *title;
+  const char *key; /* for changes that are one although their titles differ, or NULL */
   bool keeps_figures;
   const struct line *old, *new; /* the example, with its marks set; either may be NULL */
-  const GPtrArray *labels; /* of the figures that changed, or NULL */
+  const GPtrArray *labels;      /* of the figures that changed, or NULL */
   bool is_in_gap;               /* after these lines */
 };
 

@@ -23,12 +23,26 @@ static void block_free(struct block *block) {
   g_free(block);
 }
 
+bool repeats_its_category(const struct block *block) {
+  return block->lead->shape == SHAPE_FIGURES && block->landmark &&
+         block->landmark->shape == SHAPE_CATEGORY && block->landmark->tags == block->lead->tags;
+}
+
+static const struct line *landmark_after(const struct block *block) {
+  if (!block) return NULL;
+  const struct line *lead = block->lead;
+  if (lead->shape == SHAPE_TEXT && g_ascii_isalpha(*lead->text)) return NULL; /* a new part */
+  bool is_landmark = lead->shape > SHAPE_FIGURES || (lead->tags && !repeats_its_category(block));
+  return is_landmark ? lead : block->landmark;
+}
+
 static void add_to_block(struct section *section, struct line *line) {
   const struct line *previous = section_line(section, line->index - 1);
   line->block = previous->block;
   if (starts_block(previous, line)) {
     line->block = g_new(struct block, 1);
-    *line->block = (struct block){.lines = g_ptr_array_new(), .lead = line};
+    *line->block = (struct block){
+        .lines = g_ptr_array_new(), .lead = line, .landmark = landmark_after(previous->block)};
     g_ptr_array_add(section->blocks, line->block);
   } else if (line->shape != SHAPE_TEXT) {
     line->scope = previous->shape == SHAPE_TEXT ? previous->words : previous->scope;

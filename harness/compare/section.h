@@ -11,8 +11,12 @@
 struct block {
   struct block *partner;
   GPtrArray *lines;
-  const struct line *lead; /* the first line that is no frame, or else the first */
+  const struct line *lead;     /* the first line that is no frame, or else the first */
+  const struct line *landmark; /* the last line before it that has a tag or an address, or NULL */
 };
+
+/* As a malloc line does that names its tag, should new spacing make it a block of its own. */
+bool repeats_its_category(const struct block *block);
 
 struct section {
   GPtrArray *lines; /* those that are not blank; the first is the heading, and is in no block */

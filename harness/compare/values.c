@@ -94,13 +94,21 @@ static void record_spellings(struct recorder *recorder, struct line *old, struct
     g_string_append(title, " became ");
     append_spelling(title, figure->partner);
     g_string_append(title, " for the same value");
-    record_change(recorder, &(struct change){.kind = CHANGE_WORDING, .title = title->str, .keeps_figures = true, .old = old, .new = new});
+    record_change(recorder, &(struct change){.kind = CHANGE_WORDING,
+                                             .title = title->str,
+                                             .keeps_figures = true,
+                                             .old = old,
+                                             .new = new});
   }
 }
 
-void record_values(struct recorder *recorder, struct line *old, struct line *new, const GPtrArray *labels) {
+void record_values(struct recorder *recorder, struct line *old, struct line *new,
+                   const GPtrArray *labels) {
   record_spellings(recorder, old, new);
   if (labels->len == 0) return;
   g_autofree char *subject = subject_of(old);
-  record_change(recorder, &(struct change){.kind = CHANGE_VALUE, .title = subject, .labels = labels, .old = old, .new = new});
+  record_change(
+      recorder,
+      &(struct change){
+          .kind = CHANGE_VALUE, .title = subject, .labels = labels, .old = old, .new = new});
 }

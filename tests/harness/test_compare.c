@@ -82,6 +82,12 @@ TEST(losing_or_gaining_layout_keeps_figures) {
   CHECK("W between lines, \"¶\" became \"¶¶\"\n", "\n      (", "\n\n      (");
 }
 
+TEST(a_line_cut_loose_from_its_category_is_no_call_site) {
+  g_autofree char *found = describe("- GC 3\n  (malloc=3 tag=GC)\nSites:\n\n  (malloc=2 tag=GC)\n",
+                                    "- GC 3\n(malloc=3 tag=GC)\nSites:\n\n  (malloc=2 tag=GC)\n");
+  assert_string_equal(found, "W blank removed at the start of a line\n");
+}
+
 TEST(a_changed_figure_is_never_wording) {
   CHECK("!V Test, mmap: committed\n", "committed=20KB", "committed=21KB");
   CHECK("!V Test, mmap: committed\nW \"committed\" became \"resident\"\n", "committed=20KB",
@@ -241,6 +247,7 @@ int main(void) {
       cmocka_unit_test(a_unit_is_part_of_the_value),
       cmocka_unit_test(an_added_figure_shifts_no_other),
       cmocka_unit_test(lines_come_and_go),
+cmocka_unit_test(a_line_cut_loose_from_its_category_is_no_call_site),
 cmocka_unit_test(a_reply_in_place_of_a_report_is_one_change),
       cmocka_unit_test(a_line_that_moves_to_another_category_is_refused),
       cmocka_unit_test(a_split_line_keeps_its_figures),
