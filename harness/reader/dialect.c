@@ -116,16 +116,23 @@ static bool report_lacks(const nmt_report *report, const struct constant_figure 
   return has_neighbour;
 }
 
-/* Rendering passes over what the report lacks and keeps any tag, so it cannot show these two:
- * figures that the release always prints, and tags that it does not have. */
-static size_t count_unseen_misfits(const nmt_report *report, const nmt_profile *profile) {
-  size_t misfits = 0;
+/* A bit for each. */
+static guint64 tags_of_categories(const nmt_report *report) {
+  guint64 tags = 0;
   const nmt_row *row = NULL;
   for (size_t i = 0; (row = nmt_report_row(report, i)) && row->kind < NMT_ROW_REGION; i++) {
     nmt_tag tag = NMT_TAG_NONE;
-    if (row->kind == NMT_ROW_CATEGORY && nmt_tag_find(row->title, &tag))
-      misfits += !nmt_profile_has_tag(profile, tag);
+    if (row->kind == NMT_ROW_CATEGORY && nmt_tag_find(row->title, &tag)) tags |= (guint64)1 << tag;
   }
+  return tags;
+}
+
+/* Rendering passes over what the report lacks and keeps any tag, so it cannot show these two:
+ * figures that the release always prints, and tags that it does not have. */
+static size_t count_unseen_misfits(const nmt_report *report, guint64 tags, const nmt_profile *profile) {
+  size_t misfits = 0;
+  for (nmt_tag tag = 0; tag < NMT_TAG_COUNT; tag++)
+    misfits += (tags >> tag & 1) && !nmt_profile_has_tag(profile, tag);
   for (size_t i = 0; i < G_N_ELEMENTS(constant_figures); i++)
     misfits += report_lacks(report, &constant_figures[i]) &&
                profile_prints(profile, nmt_report_get_kind(report), &constant_figures[i]);
@@ -135,10 +142,11 @@ static size_t count_unseen_misfits(const nmt_report *report, const nmt_profile *
 struct dialect find_dialect(const struct reading *reading) {
   struct dialect best = {0};
   size_t fewest = SIZE_MAX;
+  guint64 tags = tags_of_categories(reading->report);
   for (size_t i = 0; nmt_profile_at(i); i++) {
     guint odd_line = 0;
     size_t misfits = count_odd_lines(reading, nmt_profile_at(i), &odd_line) +
-                     count_unseen_misfits(reading->report, nmt_profile_at(i));
+                     count_unseen_misfits(reading->report, tags, nmt_profile_at(i));
     if (misfits < fewest) best = (struct dialect){.is_exact = misfits == 0, .odd_line = odd_line};
     if (misfits <= fewest) best.profiles |= 1U << i;
     fewest = MIN(fewest, misfits);

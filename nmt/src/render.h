@@ -13,7 +13,9 @@ struct renderer {
   bool diff;
   size_t divisor; /* 1, unless the report is in bytes and the profile has no such scale */
   const char *unit;
-  size_t row; /* the one being printed */
+  size_t row;              /* the one being printed */
+  const char *known_title; /* the last that was looked up, which is slow */
+  nmt_tag known_tag;
   struct writer out;
 };
 
@@ -28,8 +30,8 @@ static inline bool row_has(const struct renderer *renderer, nmt_field field) {
 /* A value of the current row as it will be printed; zero if the row lacks it. */
 nmt_value nmti_row_value(const struct renderer *renderer, nmt_field field);
 /* The current row's tag, or NMT_TAG_TOTAL if no release has its title. */
-nmt_tag nmti_row_tag(const struct renderer *renderer);
-const char *nmti_row_title(const struct renderer *renderer);
+nmt_tag nmti_row_tag(struct renderer *renderer);
+const char *nmti_row_title(struct renderer *renderer);
 /* Whether another release showed the row only for its peak, or a coarser unit has emptied it. */
 bool nmti_is_hidden(const struct renderer *renderer, nmt_field field);
 
