@@ -20,6 +20,6 @@ defect_set defects_risked(const struct model *model, const struct history *histo
 void history_note(struct history *history, const struct model *model, const struct op *op);
 
 /* Of the lowest bit: the name of its scenario in scenarios/defects/. */
-const char *defect_name(defect_set defects);
+const char *defect_name(defect_set set);
 
 #endif

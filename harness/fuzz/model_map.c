@@ -159,7 +159,7 @@ static void split(struct model *model, struct span_of_pages span, const struct o
   model->regions_made++;
   EACH_PAGE(i, span) {
     bool is_high = i >= span.first + op->extra[0] / model->page_bytes;
-    model->pages[i].tag = is_high ? op->high_tag : op->tag;
+    model->pages[i].tag = (nmt_tag)(is_high ? op->high_tag : op->tag);
     if (is_high) model->pages[i].region = model->regions_made;
   }
 }

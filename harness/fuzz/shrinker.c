@@ -69,9 +69,8 @@ static bool try_replacing(struct shrinker *shrinker, size_t index, int start, in
   g_autofree char *other = *line;
   *line = g_strdup_printf("%.*s%s%s", start, other, replacement, other + end);
   if (!g_str_equal(*line, other) && fails_as_it_stands(shrinker)) return true;
-  char *tried = *line;
-  *line = other;
-  other = tried;
+  g_free(*line);
+  *line = g_steal_pointer(&other);
   return false;
 }
 

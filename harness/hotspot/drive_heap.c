@@ -151,8 +151,6 @@ nmt_status drive_heap(struct step *step) {
   case VERB_FREE: return drive_block(step);
   case VERB_ZERO_FILL: return set_zero_fill(step->op->choice);
   case VERB_LIMIT: return set_limit(step);
-  case VERB_FAIL_ALLOC:
-    return lacking("HotSpot does not survive a failure to allocate its own records");
   case VERB_ARENA_MARK:
   case VERB_ARENA_ROLLBACK: return drive_mark(step);
   default: return drive_arena(step);

@@ -93,6 +93,7 @@ static nmt_status print(const struct step *step) {
   const struct op *op = step->op;
   bool at_exit = op->verb == VERB_REPORT && op->choice == REPORT_AT_EXIT;
   if (op->verb == VERB_PP && !HAS(print_pointer)) return lacking("this release has no pp");
+  if (op_output_profile(op)) return lacking("HotSpot prints only its own format");
   if (at_exit && !HAS(exit_report) && !HAS(inlined_exit_report))
     return lacking("this build's exit report is inline");
 
@@ -132,6 +133,7 @@ nmt_status drive_reports(const struct step *step) {
   switch (step->op->verb) {
   case VERB_CLASSES: set_classes(step->op); return NMT_OK;
   case VERB_METASPACE: set_metaspace(step->op); return NMT_OK;
+  case VERB_EXPLAIN: return lacking("HotSpot has other words for its errors");
   case VERB_READONLY: driver.readonly_bytes = step->bytes; return NMT_OK;
   default: return print(step);
   }

@@ -22,8 +22,7 @@ static bool parse_level(struct parser *parser) {
 /* Up to the end of the line or a quote. */
 static bool parse_profile_set(struct scanner *scanner, uint32_t *set) {
   const char *words[MOST_PROFILES + 2] = {0};
-  size_t count = 0;
-  for (; nmt_profile_at(count); count++) words[count] = nmt_profile_name(nmt_profile_at(count));
+  size_t count = list_profile_names(words);
   words[count] = "all";
   *set = 0;
   do {
@@ -67,6 +66,9 @@ static bool parse_thread_per_step(struct parser *parser) {
 static bool parse_raw_counts(struct parser *parser) {
   return only_once(parser, &parser->scenario->raw_counts);
 }
+static bool parse_fail_every_record(struct parser *parser) {
+  return only_once(parser, &parser->scenario->fails_every_record);
+}
 
 static const struct directive {
   const char *word;
@@ -79,6 +81,7 @@ static const struct directive {
     {"site", parse_site_definition},
     {"thread-per-step", parse_thread_per_step},
     {"raw-counts", parse_raw_counts},
+    {"fail-every-record", parse_fail_every_record},
 };
 
 const struct directive *scanned_directive(const struct scanner *scanner) {

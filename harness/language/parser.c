@@ -38,7 +38,7 @@ static bool close_repeat(struct parser *parser) {
 }
 
 /* What is wrong with operands that are each well-formed, or NULL. */
-static const char *check_values(const struct op *op) {
+static const char *check_values(const struct parser *parser, const struct op *op) {
   switch (op->verb) {
   case VERB_WRITE:
   case VERB_EXPECT_BYTES:
@@ -58,7 +58,10 @@ static const char *check_values(const struct op *op) {
                ? "a site has figures for each tag, and no total"
                : NULL;
   case VERB_REPORT:
-    return op->choice == REPORT_AT_EXIT && op->text ? "the exit report takes no scale=" : NULL;
+    return op->choice == REPORT_AT_EXIT && (op->text || op_output_profile(op))
+               ? "the exit report takes no scale= and no as="
+               : NULL;
+  case VERB_EXPLAIN: return parser->has_refusal ? NULL : "no earlier line has a fails= to explain";
   default: return NULL;
   }
 }
@@ -70,7 +73,7 @@ static void note_tag(struct scenario *scenario, const struct op *op, int tag) {
 
 static bool add_op(struct parser *parser, struct op *op) {
   struct scenario *scenario = parser->scenario;
-  const char *problem = check_values(op);
+  const char *problem = check_values(parser, op);
   if (problem) return scan_fail(&parser->scanner, parser->verb_start, "%s", problem);
   if (op->verb == VERB_REPEAT && !open_repeat(parser, op)) return false;
   if (op->verb == VERB_END && !close_repeat(parser)) return false;
@@ -81,7 +84,8 @@ static bool add_op(struct parser *parser, struct op *op) {
   if (op->verb == VERB_PP) op->text = add_text(scenario, parser->pointer_text->str);
   note_tag(scenario, op, op->tag);
   note_tag(scenario, op, op->high_tag);
-  scenario->prints |= (op->verb == VERB_REPORT && !op->fails) || op->verb == VERB_PP;
+  scenario->prints |= op_prints(op);
+  parser->has_refusal |= op->fails != NMT_OK;
   parser->has_check |= op->fails || op->verb == VERB_EXPECT || op->verb == VERB_EXPECT_BYTES ||
                        op->verb == VERB_EXPECT_DAMAGE;
   g_array_append_val(scenario->ops, *op);

@@ -30,6 +30,12 @@ char *op_source(const struct scenario *scenario, const struct op *op) {
   return g_strstrip(g_strndup(line, strcspn(line, "\n")));
 }
 
+size_t list_profile_names(const char *names[MOST_PROFILES]) {
+  size_t count = 0;
+  for (; nmt_profile_at(count); count++) names[count] = nmt_profile_name(nmt_profile_at(count));
+  return count;
+}
+
 size_t profile_index(const nmt_profile *profile) {
   size_t index = 0;
   while (nmt_profile_at(index) != profile) index++;

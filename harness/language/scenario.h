@@ -29,7 +29,6 @@ enum verb {
   VERB_FREE,
   VERB_ZERO_FILL,
   VERB_LIMIT,
-  VERB_FAIL_ALLOC,
   VERB_ARENA,
   VERB_ARENA_ALLOC,
   VERB_ARENA_MARK,
@@ -42,7 +41,9 @@ enum verb {
   VERB_BASELINE,
   VERB_REPORT,
   VERB_PP,
+  VERB_EXPLAIN,
   VERB_WRITE,
+  VERB_FAIL_ALLOC,
   VERB_EXPECT,
   VERB_EXPECT_BYTES,
   VERB_EXPECT_DAMAGE,
@@ -54,7 +55,6 @@ enum verb {
 /* The values of op.choice, by verb. Each first one is the default. */
 enum { REPORT_AT_EXIT = NMT_REPORT_DETAIL_DIFF + 1 }; /* after the nmt_report_kind values */
 enum { STORAGE_HEAP, STORAGE_CALLER };
-enum { FAIL_HEAP, FAIL_BOOKKEEPING };
 enum { SPACE_METADATA, SPACE_CLASS };
 enum comparison { IS_EQUAL, IS_NOT_EQUAL, IS_AT_MOST, IS_AT_LEAST, IS_LESS, IS_GREATER };
 
@@ -79,7 +79,7 @@ struct scenario {
   nmt_level level;
   uint32_t profiles; /* a bit for each index of nmt_profile_at */
   char *skip_reasons[MOST_PROFILES], *xfail_reasons[MOST_PROFILES];
-  bool thread_per_step, raw_counts;
+  bool thread_per_step, raw_counts, fails_every_record;
   bool prints;
 
   GArray *ops;            /* of struct op */
@@ -106,10 +106,21 @@ static inline const char *op_text(const struct scenario *scenario, const struct 
   return g_ptr_array_index(scenario->texts, op->text);
 }
 
+/* The profile that a report's as= names, or NULL. */
+static inline const nmt_profile *op_output_profile(const struct op *op) {
+  return op->verb == VERB_REPORT && op->extra[0] ? nmt_profile_at(op->extra[0] - 1) : NULL;
+}
+
+static inline bool op_prints(const struct op *op) {
+  return op->verb >= VERB_REPORT && op->verb <= VERB_EXPLAIN && !op->fails;
+}
+
 /* The op's line as it was typed, without the blanks around it. The caller frees it. */
 char *op_source(const struct scenario *scenario, const struct op *op);
 
 size_t profile_index(const nmt_profile *profile);
+/* Returns how many there are. */
+size_t list_profile_names(const char *names[MOST_PROFILES]);
 /* Whether `run` and `bless` use this profile: it is named, and not skipped. */
 bool scenario_uses_profile(const struct scenario *scenario, const nmt_profile *profile);
 /* The first op whose tag the profile lacks, or NULL. */

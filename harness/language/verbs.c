@@ -29,7 +29,6 @@ const struct verb_syntax verbs[VERB_COUNT] = {
   [VERB_FREE] = {"free", .operands = {NEEDS("BLOCK", POINTER), FAILS}},
   [VERB_ZERO_FILL] = {"zero-fill", {NEEDS("STATE", CHOICE)}, CHOICES("off", "on")},
   [VERB_LIMIT] = {"limit", {NEEDS("TAG", TAG_OR_TOTAL), SIZE, TAKES("mode", CHOICE)}, CHOICES("fail", "fatal")},
-  [VERB_FAIL_ALLOC] = {"fail-alloc", {TAKES("N", BYTES), TAKES("of", CHOICE)}, CHOICES("heap", "bookkeeping")},
 
   [VERB_ARENA] = {"arena", {NAME, NEEDS("tag", TAG), TAKES("size", BYTES), TAKES("storage", CHOICE), SITE, FAILS}, NAME_ARENA, CHOICES("heap", "caller")},
   [VERB_ARENA_ALLOC] = {"arena-alloc", {NEEDS("ARENA", OBJECT), SIZE, SITE, FAILS}, .names = NAME_ARENA},
@@ -43,10 +42,12 @@ const struct verb_syntax verbs[VERB_COUNT] = {
   [VERB_READONLY] = {"readonly", .operands = {SIZE}},
 
   [VERB_BASELINE] = {"baseline", .operands = {FAILS}},
-  [VERB_REPORT] = {"report", {TAKES("KIND", CHOICE), TAKES("scale", SCALE), FAILS}, CHOICES("summary", "detail", "summary.diff", "detail.diff", "exit")},
+  [VERB_REPORT] = {"report", {TAKES("KIND", CHOICE), TAKES("scale", SCALE), TAKES("as", PROFILE), FAILS}, CHOICES("summary", "detail", "summary.diff", "detail.diff", "exit")},
   [VERB_PP] = {"pp", .operands = {NEEDS("WHERE", POINTER)}},
+  [VERB_EXPLAIN] = {.word = "explain"},
 
   [VERB_WRITE] = {"write", .operands = {NEEDS("WHERE", IN_BLOCK), NEEDS("BYTE", EXTRA), TAKES("count", BYTES)}},
+  [VERB_FAIL_ALLOC] = {"fail-alloc", .operands = {TAKES("N", BYTES)}},
   [VERB_EXPECT] = {"expect", .operands = {NEEDS("TAG.KIND.FIELD", FIGURE), NEEDS("OP", COMPARISON), NEEDS("VALUE", BYTES), SITE}},
   [VERB_EXPECT_BYTES] = {"expect-bytes", .operands = {NEEDS("WHERE", IN_BLOCK), NEEDS("BYTE", EXTRA), TAKES("count", BYTES)}},
   [VERB_EXPECT_DAMAGE] = {"expect-damage", .operands = {NEEDS("WHERE", IN_BLOCK), SITE}},

@@ -25,6 +25,7 @@ enum operand_type {
   OPERAND_CHOICE,       /* choice: an index in the verb's `choices` */
   OPERAND_TEXT,         /* text */
   OPERAND_SCALE,        /* text */
+  OPERAND_PROFILE,      /* extra[0]: an index of nmt_profile_at, plus 1 */
   OPERAND_FIGURE,       /* tag and figure */
   OPERAND_COMPARISON,   /* choice */
   OPERAND_FAILS,        /* fails */

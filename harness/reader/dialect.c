@@ -129,7 +129,8 @@ static guint64 tags_of_categories(const nmt_report *report) {
 
 /* Rendering passes over what the report lacks and keeps any tag, so it cannot show these two:
  * figures that the release always prints, and tags that it does not have. */
-static size_t count_unseen_misfits(const nmt_report *report, guint64 tags, const nmt_profile *profile) {
+static size_t count_unseen_misfits(const nmt_report *report, guint64 tags,
+                                   const nmt_profile *profile) {
   size_t misfits = 0;
   for (nmt_tag tag = 0; tag < NMT_TAG_COUNT; tag++)
     misfits += (tags >> tag & 1) && !nmt_profile_has_tag(profile, tag);

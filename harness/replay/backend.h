@@ -4,6 +4,7 @@
 
 #include "language/scenario.h"
 #include "replay/guarded_heap.h"
+#include "replay/record_heap.h"
 
 /* Room for either backend's idea of an arena mark. */
 union mark {
@@ -20,6 +21,7 @@ struct step {
   const nmt_stack *site;
   const char *text;
   void *object; /* the arena or file to use; a backend stores a new block, arena or file here */
+  size_t object_bytes; /* of the block that `address` points into */
   union mark *mark;
 };
 
@@ -36,7 +38,8 @@ struct backend {
   const struct scenario *scenario;
   const nmt_profile *profile;
   struct guarded_heap heap;
-  GString *printed; /* by the last report or pp */
+  struct record_heap records; /* only the reference uses it */
+  GString *printed;           /* by the last operation */
   struct damage damage;
 
   /* A call sets one of these, and its result then means nothing. The replay resets them. */
@@ -46,7 +49,7 @@ struct backend {
 };
 
 struct backend_functions {
-  /* For every verb up to VERB_PP. */
+  /* For every verb up to VERB_EXPLAIN. */
   nmt_status (*apply)(struct backend *backend, struct step *step);
   /* `site` is NULL for a tag or the total. */
   uint64_t (*figure)(struct backend *backend, nmt_tag tag, nmt_figure figure,

@@ -53,6 +53,7 @@ static void *allocate(void *context, size_t bytes) {
   struct allocation *allocation = malloc(sizeof *allocation + bytes + GUARD_BYTES);
   heap->ran_out = !allocation;
   if (!allocation) return NULL;
+  heap->unreleased++;
   memset(allocation->memory, DIRT, MIN(bytes, DIRTY_BYTES));
   return adopt(heap, allocation, bytes);
 }
@@ -83,6 +84,7 @@ void guarded_heap_discard(struct guarded_heap *heap, void *memory) {
 
 static void release(void *context, void *memory) {
   struct guarded_heap *heap = context;
+  heap->unreleased--;
   if (heap->keeps_release)
     heap->kept = memory;
   else

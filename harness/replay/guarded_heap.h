@@ -10,6 +10,7 @@
 struct guarded_heap {
   GQueue allocations;
   size_t live_bytes;
+  size_t unreleased;    /* allocations that their user has not given back */
   bool will_be_touched; /* zero fill is on, so untouched pages no longer come free */
 
   uint64_t calls;

@@ -1,11 +1,6 @@
 /* From a scenario's names to live values. */
 #include "replay/player.h"
-
-static const uintptr_t FIRST_STAND_IN = 0x0000600000000000, STAND_IN_SPACING = UINT64_C(1) << 32;
-
-uintptr_t stand_in_address(const struct step *step) {
-  return FIRST_STAND_IN + step->op->object * STAND_IN_SPACING;
-}
+#include "replay/stand_ins.h"
 
 static bool reject(struct player *player, const char *problem) {
   player_fail(player, "bad input", "%s", problem);
@@ -54,6 +49,7 @@ bool resolve_step(struct player *player, struct step *step) {
       .site = &g_array_index(player->scenario->sites, nmt_stack, op->site),
       .text = op_text(player->scenario, op),
       .object = holding->newest.pointer,
+      .object_bytes = holding->newest.bytes,
       .mark = &player->holdings[op->mark].mark,
   };
   switch (op->verb) {

@@ -42,8 +42,6 @@ bool player_was_interrupted(struct player *player);
 bool resolve_step(struct player *player, struct step *step);
 /* Records what a step that succeeded made or ended. */
 void update_holdings(struct player *player, const struct step *step);
-/* Where transcripts show the block that a step points into. */
-uintptr_t stand_in_address(const struct step *step);
 void free_holdings(struct player *player);
 
 /* expectations.c */

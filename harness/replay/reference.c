@@ -1,32 +1,19 @@
 #include "replay/reference.h"
 
+#include "replay/stand_ins.h"
+
 struct reference {
   struct backend backend;
   nmt_tracker *tracker;
-  const nmt_stack *site;          /* of the step that is running */
-  uint64_t records_until_failure; /* 0: none is to fail */
-  GHashTable *arenas;             /* each live one, to its storage if that is ours */
+  const nmt_stack *site; /* of the step that is running */
+  GHashTable *arenas;    /* each live one, to its storage if that is ours */
+  size_t live_blocks;
+  bool has_faulted;     /* in that step */
+  GString *explanation; /* of the last refusal */
 };
 
 nmt_tracker *reference_tracker(const struct backend *backend) {
   return ((const struct reference *)backend)->tracker;
-}
-
-static bool record_fails(struct reference *self) {
-  return self->records_until_failure > 0 && --self->records_until_failure == 0;
-}
-
-static void *allocate_record(void *self, size_t bytes) {
-  return record_fails(self) ? NULL : malloc(bytes);
-}
-
-static void *reallocate_record(void *self, void *memory, size_t bytes) {
-  return record_fails(self) ? NULL : realloc(memory, bytes);
-}
-
-static void release_record(void *self, void *memory) {
-  (void)self;
-  free(memory);
 }
 
 static void capture_site(void *self, uintptr_t caller, nmt_stack *stack) {
@@ -41,6 +28,7 @@ static void name_frame(void *self, uintptr_t address, nmt_frame_name *name) {
 
 static void note_fault(void *self, const nmt_fault *fault) {
   struct damage *damage = &((struct backend *)self)->damage;
+  ((struct reference *)self)->has_faulted = true;
   g_free(damage->text);
   *damage = (struct damage){fault->damage, true, fault->site, g_strdup(fault->text)};
 }
@@ -59,11 +47,23 @@ static nmt_status create_arena(struct reference *self, struct step *step) {
   return status;
 }
 
-static nmt_status apply_to_arena(struct reference *self, struct step *step) {
+/* Writes at both ends, so that memory outside the chunk shows as damage to the chunk. */
+static nmt_status allocate_in_arena(struct reference *self, const struct step *step) {
   void *memory = NULL;
+  nmt_status status = nmt_arena_allocate(step->object, step->bytes, &memory);
+  if (status != NMT_OK || step->bytes == 0) return status;
+  char *bytes = memory;
+  if (!bytes || (uintptr_t)bytes % sizeof(uint64_t) != 0)
+    self->backend.broke = g_strdup("the arena's memory is not aligned to 8 bytes");
+  else
+    bytes[0] = bytes[step->bytes - 1] = 0;
+  return status;
+}
+
+static nmt_status apply_to_arena(struct reference *self, struct step *step) {
   switch (step->op->verb) {
   case VERB_ARENA: return create_arena(self, step);
-  case VERB_ARENA_ALLOC: return nmt_arena_allocate(step->object, step->bytes, &memory);
+  case VERB_ARENA_ALLOC: return allocate_in_arena(self, step);
   case VERB_ARENA_ROLLBACK: return nmt_arena_rollback(step->object, step->mark->reference);
   case VERB_ARENA_MARK: step->mark->reference = nmt_arena_position(step->object); break;
   case VERB_ARENA_DESTROY: g_hash_table_remove(self->arenas, step->object); break;
@@ -76,13 +76,14 @@ static nmt_status apply_to_block(struct reference *self, struct step *step) {
   const struct op *op = step->op;
   if (op->verb == VERB_MALLOC)
     return nmt_malloc(self->tracker, step->bytes, step->tag, &step->object);
-  step->object = (void *)step->address;
+  void *block = (void *)step->address;
   /* A bare address may be unmapped, and free() reads the header without asking. */
-  nmt_status status =
-      op->object || !step->object ? NMT_OK : nmt_check_block(self->tracker, step->object);
+  nmt_status status = op->object || !block ? NMT_OK : nmt_check_block(self->tracker, block);
   if (status != NMT_OK) return status;
-  return op->verb == VERB_FREE ? nmt_free(self->tracker, step->object)
-                               : nmt_realloc(self->tracker, step->bytes, step->tag, &step->object);
+  if (op->verb == VERB_FREE) return nmt_free(self->tracker, block);
+  status = nmt_realloc(self->tracker, step->bytes, step->tag, &block);
+  if (status == NMT_OK) step->object = block;
+  return status;
 }
 
 static nmt_status set_runtime_figures(nmt_tracker *tracker, nmt_runtime_figure first,
@@ -91,10 +92,19 @@ static nmt_status set_runtime_figures(nmt_tracker *tracker, nmt_runtime_figure f
   return NMT_OK;
 }
 
+static nmt_status print_converted(nmt_tracker *tracker, const struct step *step, nmt_sink sink) {
+  nmt_report *report = NULL;
+  nmt_status status = nmt_report_take(tracker, step->op->choice, step->text, &report);
+  if (status == NMT_OK) nmt_report_render(report, op_output_profile(step->op), sink);
+  nmt_report_destroy(report);
+  return status;
+}
+
 /* In a scenario a reply such as "No baseline for comparison" is output like any other. */
 static nmt_status print(struct reference *self, const struct step *step) {
   nmt_sink sink = {append_printed, self->backend.printed};
   const struct op *op = step->op;
+  if (op_output_profile(op)) return print_converted(self->tracker, step, sink);
   nmt_status status = NMT_OK;
   if (op->verb == VERB_BASELINE)
     status = nmt_baseline(self->tracker);
@@ -114,7 +124,7 @@ static nmt_status create_file(nmt_tracker *tracker, struct step *step) {
   return status;
 }
 
-static nmt_status apply(struct backend *backend, struct step *step) {
+static nmt_status call_tracker(struct backend *backend, struct step *step) {
   struct reference *self = (struct reference *)backend;
   nmt_tracker *tracker = self->tracker;
   const struct op *op = step->op;
@@ -139,7 +149,7 @@ static nmt_status apply(struct backend *backend, struct step *step) {
   case VERB_FREE: return apply_to_block(self, step);
   case VERB_ZERO_FILL: nmt_set_zero_fill(tracker, op->choice); return NMT_OK;
   case VERB_LIMIT: return nmt_set_malloc_limit(tracker, step->tag, step->bytes, op->choice);
-  case VERB_FAIL_ALLOC: self->records_until_failure = step->bytes; return NMT_OK;
+  case VERB_EXPLAIN: g_string_assign(backend->printed, self->explanation->str); return NMT_OK;
   case VERB_CLASSES:
     return set_runtime_figures(tracker, NMT_RUNTIME_INSTANCE_CLASSES,
                                (uint64_t[]){op->bytes, op->extra[0]}, 2);
@@ -155,6 +165,24 @@ static nmt_status apply(struct backend *backend, struct step *step) {
   case VERB_PP: return print(self, step);
   default: return apply_to_arena(self, step);
   }
+}
+
+static nmt_status apply(struct backend *backend, struct step *step) {
+  struct reference *self = (struct reference *)backend;
+  enum verb verb = step->op->verb;
+  self->has_faulted = false;
+  nmt_status status = call_tracker(backend, step);
+  if (status == NMT_OK) {
+    if (verb == VERB_MALLOC || (verb == VERB_REALLOC && !step->address)) self->live_blocks++;
+    if (verb == VERB_FREE && step->address) self->live_blocks--;
+  } else if (self->has_faulted) {
+    g_string_assign(self->explanation, backend->damage.text);
+    show_stand_ins(self->explanation, step);
+  } else {
+    g_string_printf(self->explanation, "%s: %s\n", nmt_status_name(status),
+                    nmt_status_meaning(status));
+  }
+  return status;
 }
 
 static uint64_t read_figure(struct backend *backend, nmt_tag tag, nmt_figure figure,
@@ -183,13 +211,15 @@ struct backend *reference_backend_new(const struct scenario *scenario, const nmt
                                    .scenario = scenario,
                                    .profile = profile,
                                    .printed = g_string_new(NULL)};
+  self->explanation = g_string_new(NULL);
   self->arenas = g_hash_table_new_full(NULL, NULL, destroy_arena, g_free);
 
   nmt_allocator heap = guarded_heap_allocator(&self->backend.heap);
+  nmt_allocator records = record_heap_allocator(&self->backend.records);
   nmt_options options = NMT_OPTIONS_INIT(scenario->level);
   options.profile = profile;
   options.heap = &heap;
-  options.bookkeeping = &(nmt_allocator){allocate_record, reallocate_record, release_record, self};
+  options.bookkeeping = &records;
   options.stack_source = &(nmt_stack_source){capture_site, name_frame, self};
   options.on_fault = note_fault;
   options.fault_context = self;
@@ -197,12 +227,17 @@ struct backend *reference_backend_new(const struct scenario *scenario, const nmt
   return &self->backend;
 }
 
-void reference_backend_free(struct backend *backend) {
+const char *reference_backend_free(struct backend *backend) {
   struct reference *self = (struct reference *)backend;
   g_hash_table_unref(self->arenas);
   nmt_tracker_destroy(self->tracker);
+  const char *leak = backend->records.live > 0                       ? "records"
+                     : backend->heap.unreleased != self->live_blocks ? "blocks or chunks"
+                                                                     : NULL;
   guarded_heap_clear(&backend->heap);
+  g_string_free(self->explanation, TRUE);
   g_string_free(backend->printed, TRUE);
   g_free(backend->damage.text);
   g_free(self);
+  return leak;
 }

@@ -5,7 +5,8 @@
 #include "replay/backend.h"
 
 struct backend *reference_backend_new(const struct scenario *scenario, const nmt_profile *profile);
-void reference_backend_free(struct backend *backend);
+/* Returns what the tracker leaked, or NULL. */
+const char *reference_backend_free(struct backend *backend);
 nmt_tracker *reference_tracker(const struct backend *backend);
 
 #endif

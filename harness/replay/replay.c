@@ -1,9 +1,8 @@
 #include "language/verbs.h"
 #include "replay/player.h"
 #include "replay/reference.h"
+#include "replay/stand_ins.h"
 #include "support/text_file.h"
-
-#include <inttypes.h>
 
 void player_fail(struct player *player, const char *kind, const char *format, ...) {
   if (player->has_failed[player->op]) return;
@@ -35,25 +34,26 @@ static void validate(struct player *player) {
   player->result->stopped = true;
 }
 
-static void replace_address(GString *text, uintptr_t real, uintptr_t shown) {
-  g_autofree char *from = g_strdup_printf("0x%016" PRIxPTR, real),
-                  *to = g_strdup_printf("0x%016" PRIxPTR, shown);
-  g_string_replace(text, from, to, 0);
+static void append_heading(GString *transcript, const struct step *step) {
+  const struct op *op = step->op;
+  bool is_report = op->verb == VERB_REPORT;
+  g_string_append_printf(transcript, HEADING_MARK "%s", verbs[op->verb].word);
+  if (is_report) g_string_append_printf(transcript, " %s", verbs[op->verb].choices[op->choice]);
+  if (step->text)
+    g_string_append_printf(transcript, " %s%s", is_report ? "scale=" : "", step->text);
+  if (op_output_profile(op))
+    g_string_append_printf(transcript, " as=%s", nmt_profile_name(op_output_profile(op)));
+  g_string_append_c(transcript, '\n');
 }
 
 static void add_section(struct player *player, const struct step *step) {
   const struct op *op = step->op;
   GString *transcript = player->result->transcript, *printed = player->backend->printed;
-  g_string_append_printf(transcript, HEADING_MARK "%s ", verbs[op->verb].word);
-  if (op->verb == VERB_REPORT)
-    g_string_append_printf(transcript, "%s%s", verbs[op->verb].choices[op->choice],
-                           step->text ? " scale=" : "");
-  g_string_append_printf(transcript, "%s\n", step->text ? step->text : "");
+  append_heading(transcript, step);
   if (op->object) {
     /* Where the block really is may be an address that the scenario has reserved, by chance. */
     if (strstr(printed->str, " memory region [")) g_string_truncate(printed, 0);
-    replace_address(printed, step->address, stand_in_address(step) + op->address);
-    replace_address(printed, (uintptr_t)step->object, stand_in_address(step));
+    show_stand_ins(printed, step);
   }
   g_string_append_len(transcript, printed->str, (gssize)printed->len);
   g_array_append_val(player->result->section_ops, player->op);
@@ -85,6 +85,33 @@ static void fail_status(struct player *player, const struct op *op, nmt_status s
   }
 }
 
+/* Tries the step with its first record refused, then its second, and so on until it gets them all.
+ */
+static nmt_status apply_past_every_failure(struct player *player, struct step *step) {
+  enum { MOST_RESTARTS = 100 }; /* or a leak would never end */
+  struct backend *backend = player->backend;
+  struct record_heap *records = &backend->records;
+  struct all_figures before;
+  read_all_figures(backend, &before);
+  const struct step untried = *step;
+  for (size_t nth = 1, restarts = 0;; *step = untried) {
+    size_t held = records->live;
+    records->calls_until_failure = nth;
+    nmt_status status = backend->functions->apply(backend, step);
+    bool got_all = records->calls_until_failure > 0;
+    records->calls_until_failure = 0;
+    if (got_all) return status;
+    if (status != NMT_ERR_OUT_OF_MEMORY || backend->printed->len > 0) {
+      backend->broke = g_strdup_printf("the tracker went on without its record number %zu", nth);
+      return status;
+    }
+    check_unchanged(player, &before);
+    validate(player);
+    /* A table that has grown stays so, and the later records then come sooner. */
+    nth = records->live != held && restarts++ < MOST_RESTARTS ? 1 : nth + 1;
+  }
+}
+
 static void apply(struct player *player, struct step *step) {
   struct backend *backend = player->backend;
   const struct op *op = step->op;
@@ -94,7 +121,9 @@ static void apply(struct player *player, struct step *step) {
   g_string_truncate(backend->printed, 0);
 
   backend->heap.keeps_release = op->verb == VERB_FREE;
-  nmt_status status = backend->functions->apply(backend, step);
+  nmt_status status = player->scenario->fails_every_record
+                          ? apply_past_every_failure(player, step)
+                          : backend->functions->apply(backend, step);
   backend->heap.keeps_release = false;
   if (player_was_interrupted(player)) return;
 
@@ -107,7 +136,7 @@ static void apply(struct player *player, struct step *step) {
     check_unchanged(player, &before);
   } else {
     update_holdings(player, step);
-    if (op->verb == VERB_REPORT || op->verb == VERB_PP) add_section(player, step);
+    if (op_prints(op)) add_section(player, step);
     if (op->verb == VERB_REPORT) validate(player);
   }
 }
@@ -129,7 +158,7 @@ static void *play_op(void *context) {
     check_damage(player, &step);
   else if (op->verb == VERB_WRITE)
     memset((void *)step.address, (int)op->extra[0], step.bytes);
-  else if (op->verb == VERB_FAIL_ALLOC && op->choice == FAIL_HEAP)
+  else if (op->verb == VERB_FAIL_ALLOC)
     heap->failing_call = heap->calls + op->bytes;
   else
     apply(player, &step);
@@ -185,6 +214,10 @@ struct result *replay_on_reference(const struct scenario *scenario, const nmt_pr
                                    const struct observer *observer) {
   struct backend *backend = reference_backend_new(scenario, profile);
   struct result *result = replay(backend, observer);
-  reference_backend_free(backend);
+  const char *leak = reference_backend_free(backend);
+  if (leak && result->failures->len == 0) {
+    g_autofree char *message = g_strconcat("by the end, the tracker has leaked ", leak, NULL);
+    result_add_failure(result, scenario->ops->len - 1, "leak", message);
+  }
   return result;
 }

@@ -26,11 +26,24 @@ enum exit_status input_error(const GError *error) {
   return EXIT_BAD_INPUT;
 }
 
+/* People type -j4, as for make and ctest, and GLib knows only -j 4. */
+static GStrv with_jobs_detached(char **arguments) {
+  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+  for (bool in_options = true; *arguments; arguments++) {
+    const char *word = *arguments;
+    in_options &= !g_str_equal(word, "--");
+    bool is_joined = in_options && g_str_has_prefix(word, "-j") && g_ascii_isdigit(word[2]);
+    if (is_joined) g_strv_builder_add(words, "-j");
+    g_strv_builder_add(words, is_joined ? word + 2 : word);
+  }
+  return g_strv_builder_end(words);
+}
+
 GStrv parse_options(char **arguments, const char *operands, const char *summary,
                     const GOptionEntry *entries) {
   g_autofree char *name = g_strconcat("scn ", arguments[0], NULL);
   g_set_prgname(name);
-  g_auto(GStrv) words = g_strdupv(arguments);
+  g_auto(GStrv) words = with_jobs_detached(arguments);
   GStrv rest = NULL;
   const GOptionEntry remaining[] = {
       {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &rest, NULL, operands}, {0}};

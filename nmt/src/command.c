@@ -4,13 +4,13 @@
 
 nmt_status nmt_baseline(nmt_tracker *tracker) {
   if (tracker->level == NMT_LEVEL_OFF) return NMT_ERR_TRACKING_OFF;
-  pthread_mutex_lock(&tracker->baseline_lock);
+  mutex_lock(&tracker->baseline_lock);
   struct snapshot *snapshot = nmti_snapshot_take(tracker, tracker->level == NMT_LEVEL_DETAIL);
   if (snapshot) {
     nmti_snapshot_destroy(tracker->baseline, &tracker->bookkeeping);
     tracker->baseline = snapshot;
   }
-  pthread_mutex_unlock(&tracker->baseline_lock);
+  mutex_unlock(&tracker->baseline_lock);
   return snapshot ? NMT_OK : NMT_ERR_OUT_OF_MEMORY;
 }
 
@@ -36,10 +36,10 @@ static nmt_status fill_report(nmt_tracker *tracker, nmt_report *report,
 }
 
 static nmt_status fill_diff(nmt_tracker *tracker, nmt_report *report) {
-  pthread_mutex_lock(&tracker->baseline_lock);
+  mutex_lock(&tracker->baseline_lock);
   nmt_status status =
       tracker->baseline ? fill_report(tracker, report, tracker->baseline) : NMT_ERR_NO_BASELINE;
-  pthread_mutex_unlock(&tracker->baseline_lock);
+  mutex_unlock(&tracker->baseline_lock);
   return status;
 }
 

@@ -39,8 +39,8 @@ size_t nmt_site_figure(nmt_tracker *tracker, const nmt_stack *site, nmt_tag tag,
 
 nmt_status nmt_set_runtime_figure(nmt_tracker *tracker, nmt_runtime_figure figure, size_t value) {
   if ((unsigned)figure >= NMT_RUNTIME_FIGURE_COUNT) return NMT_ERR_BAD_ARGUMENT;
-  pthread_mutex_lock(&tracker->map_lock);
+  mutex_lock(&tracker->map_lock);
   tracker->counters.runtime[figure] = value;
-  pthread_mutex_unlock(&tracker->map_lock);
+  mutex_unlock(&tracker->map_lock);
   return NMT_OK;
 }

@@ -8,11 +8,11 @@ nmt_status nmt_memory_file_create(nmt_tracker *tracker, const char *title, nmt_m
   created->tracker = tracker;
   memcpy(created->title, title, title_bytes);
 
-  pthread_mutex_lock(&tracker->map_lock);
+  mutex_lock(&tracker->map_lock);
   nmt_memory_file **last = &tracker->files;
   while (*last) last = &(*last)->next;
   *last = created;
-  pthread_mutex_unlock(&tracker->map_lock);
+  mutex_unlock(&tracker->map_lock);
   *file = created;
   return NMT_OK;
 }
@@ -30,7 +30,7 @@ static nmt_status replace(nmt_memory_file *file, size_t offset, size_t bytes, st
   if (tracker->level == NMT_LEVEL_OFF || bytes == 0) return NMT_OK;
   if (end < offset) return NMT_ERR_BAD_RANGE;
 
-  pthread_mutex_lock(&tracker->map_lock);
+  mutex_lock(&tracker->map_lock);
   bool has_memory = nmti_range_pool_fill(&tracker->range_pool);
   if (has_memory) {
     RANGE_FOREACH_IN (old, &file->ranges, offset, end)
@@ -43,7 +43,7 @@ static nmt_status replace(nmt_memory_file *file, size_t offset, size_t bytes, st
       count(tracker, site, bytes);
     }
   }
-  pthread_mutex_unlock(&tracker->map_lock);
+  mutex_unlock(&tracker->map_lock);
   return has_memory ? NMT_OK : NMT_ERR_OUT_OF_MEMORY;
 }
 

@@ -29,7 +29,7 @@ nmt_status nmt_os_reserve(nmt_tracker *tracker, size_t bytes, size_t alignment, 
 
   struct map_plan plan;
   nmt_status status = NMT_ERR_SYSTEM;
-  pthread_mutex_lock(&tracker->map_lock);
+  mutex_lock(&tracker->map_lock);
   char *mapped = map_aligned(bytes, alignment);
   if (mapped)
     status = nmti_map_plan(
@@ -41,7 +41,7 @@ nmt_status nmt_os_reserve(nmt_tracker *tracker, size_t bytes, size_t alignment, 
   } else if (mapped) {
     munmap(mapped, bytes);
   }
-  pthread_mutex_unlock(&tracker->map_lock);
+  mutex_unlock(&tracker->map_lock);
   return status;
 }
 
@@ -83,14 +83,14 @@ static nmt_status change_mapping(nmt_tracker *tracker, const struct map_request 
     return NMT_ERR_BAD_ARGUMENT;
   if (request->bytes == 0 && request->verb != MAP_RELEASE) return NMT_OK;
   struct map_plan plan;
-  pthread_mutex_lock(&tracker->map_lock);
+  mutex_lock(&tracker->map_lock);
   nmt_status status = nmti_map_plan(tracker, request, &plan);
   /* Recording an uncommit of unreserved space is harmless. Mapping over it is not. */
   if (status == NMT_OK && !plan.region && tracker->level != NMT_LEVEL_OFF)
     status = NMT_ERR_NOT_RESERVED;
   if (status == NMT_OK) status = change_pages(tracker, &plan);
   if (status == NMT_OK) nmti_map_apply(tracker, &plan);
-  pthread_mutex_unlock(&tracker->map_lock);
+  mutex_unlock(&tracker->map_lock);
   return status;
 }
 

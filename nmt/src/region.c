@@ -3,10 +3,10 @@
 
 static nmt_status record(nmt_tracker *tracker, const struct map_request *request) {
   struct map_plan plan;
-  pthread_mutex_lock(&tracker->map_lock);
+  mutex_lock(&tracker->map_lock);
   nmt_status status = nmti_map_plan(tracker, request, &plan);
   if (status == NMT_OK) nmti_map_apply(tracker, &plan);
-  pthread_mutex_unlock(&tracker->map_lock);
+  mutex_unlock(&tracker->map_lock);
   return status;
 }
 
@@ -49,10 +49,10 @@ nmt_status nmt_record_thread_end(nmt_tracker *tracker, uintptr_t base, size_t by
 }
 
 size_t nmt_region_bytes_from(nmt_tracker *tracker, uintptr_t address) {
-  pthread_mutex_lock(&tracker->map_lock);
+  mutex_lock(&tracker->map_lock);
   const struct range *region = nmti_range_first_in(&tracker->regions, address, address + 1);
   size_t bytes = region ? region->end - address : 0;
-  pthread_mutex_unlock(&tracker->map_lock);
+  mutex_unlock(&tracker->map_lock);
   return bytes;
 }
 

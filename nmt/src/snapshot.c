@@ -106,7 +106,7 @@ struct snapshot *nmti_snapshot_take(nmt_tracker *tracker, bool with_details) {
   struct copier copier = {tracker, snapshot, false};
 
   /* The map is the long part, and is copied while mallocs go on. */
-  pthread_mutex_lock(&tracker->map_lock);
+  mutex_lock(&tracker->map_lock);
   if (with_details) copy_ranges(&copier);
   spin_lock(&tracker->counter_lock);
   snapshot->counters = tracker->counters;

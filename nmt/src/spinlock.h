@@ -7,6 +7,7 @@
 
 #include "util.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 
@@ -22,6 +23,7 @@ static inline void spin_lock(struct spinlock *lock) {
 }
 
 static inline void spin_unlock(struct spinlock *lock) {
+  assert(lock->held);
   atomic_store_explicit(&lock->held, false, memory_order_release);
 }
 

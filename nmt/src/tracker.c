@@ -40,8 +40,8 @@ nmt_status nmt_tracker_create(const nmt_options *options, nmt_tracker **tracker)
   created->fault_context = options->fault_context;
   created->pp = nmt_pp;
   created->range_pool.allocator = &created->bookkeeping;
-  pthread_mutex_init(&created->map_lock, NULL);
-  pthread_mutex_init(&created->baseline_lock, NULL);
+  created->map_lock = CHECKED_MUTEX;
+  created->baseline_lock = CHECKED_MUTEX;
   *tracker = created;
   return NMT_OK;
 }

@@ -2,13 +2,13 @@
 #ifndef NMT_SRC_TRACKER_H
 #define NMT_SRC_TRACKER_H
 
+#include "mutex.h"
 #include "names.h"
 #include "profile.h"
 #include "range_set.h"
 #include "spinlock.h"
 
 #include <nmt/nmt.h>
-#include <pthread.h>
 
 /* All that makes a malloc more than libc's, in one word, so that one branch tests for all of it. */
 enum heap_mode {
@@ -97,13 +97,13 @@ enum { USAGES_PER_SITE = 3 };
   { &(tracker)->counters.total, &(tracker)->counters.tags[(site)->tag], &(site)->usage }
 
 static inline void lock_all(nmt_tracker *tracker) {
-  pthread_mutex_lock(&tracker->map_lock);
+  mutex_lock(&tracker->map_lock);
   spin_lock(&tracker->counter_lock);
 }
 
 static inline void unlock_all(nmt_tracker *tracker) {
   spin_unlock(&tracker->counter_lock);
-  pthread_mutex_unlock(&tracker->map_lock);
+  mutex_unlock(&tracker->map_lock);
 }
 
 #endif

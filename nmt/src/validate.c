@@ -102,7 +102,7 @@ static const char *check_chunks(const nmt_tracker *tracker) {
 }
 
 nmt_status nmt_tracker_validate(nmt_tracker *tracker, const char **broken_rule) {
-  pthread_mutex_lock(&tracker->map_lock);
+  mutex_lock(&tracker->map_lock);
   *broken_rule = check_map(tracker);
   spin_lock(&tracker->counter_lock);
   if (!*broken_rule) *broken_rule = check_counters(tracker);

@@ -41,7 +41,7 @@ static char *describe(const char *old_text, const char *new_text) {
   bool keeps_figures = true;
   for (guint i = 0; i < changes->groups->len; i++) {
     const struct change_group *group = changes->groups->pdata[i];
-    g_string_append_printf(text, "%c %s\n", "VPOW"[group->kind], group->title->str);
+    g_string_append_printf(text, "%c %s\n", "VPOW"[group->kind], group -> title -> str);
     keeps_figures &= group->keeps_figures;
   }
   return g_string_free(g_string_prepend(text, keeps_figures ? "" : "!"), FALSE);
@@ -100,10 +100,10 @@ TEST(a_changed_figure_is_never_wording) {
 TEST(swapped_figures_changed) {
   CHECK("!V Test, mmap: reserved, committed\n", "=1024KB, committed=20KB",
         "=20KB, committed=1024KB");
-  CHECK("!V Class, Metadata used: used\nV Class, Class space used: used\n", "=64KB", "=X", "=32KB", "=64KB",
-        "=X", "=32KB");
-  CHECK("!V Class, malloc: malloc, malloc #\nV Test, malloc: malloc, malloc #\n", "5KB #1", "X", "4KB #6", "5KB #1",
-        "X", "4KB #6");
+  CHECK("!V Class, Metadata used: used\nV Class, Class space used: used\n", "=64KB", "=X", "=32KB",
+        "=64KB", "=X", "=32KB");
+  CHECK("!V Class, malloc: malloc, malloc #\nV Test, malloc: malloc, malloc #\n", "5KB #1", "X",
+        "4KB #6", "5KB #1", "X", "4KB #6");
 }
 
 static void check_value_first(const char *old, const char *new) {
@@ -163,7 +163,8 @@ TEST(lines_come_and_go) {
 }
 
 TEST(a_reply_in_place_of_a_report_is_one_change) {
-  g_autofree char *found = describe("=== report\nIncorrect scale value: 1\n", "=== report\n\nNMT:\n\nTotal: 1\n- GC 1\n");
+  g_autofree char *found = describe("=== report\nIncorrect scale value: 1\n",
+                                    "=== report\n\nNMT:\n\nTotal: 1\n- GC 1\n");
   assert_string_equal(found, "!P a report in place of a one-line reply\n");
 }
 
@@ -247,8 +248,8 @@ int main(void) {
       cmocka_unit_test(a_unit_is_part_of_the_value),
       cmocka_unit_test(an_added_figure_shifts_no_other),
       cmocka_unit_test(lines_come_and_go),
-cmocka_unit_test(a_line_cut_loose_from_its_category_is_no_call_site),
-cmocka_unit_test(a_reply_in_place_of_a_report_is_one_change),
+      cmocka_unit_test(a_line_cut_loose_from_its_category_is_no_call_site),
+      cmocka_unit_test(a_reply_in_place_of_a_report_is_one_change),
       cmocka_unit_test(a_line_that_moves_to_another_category_is_refused),
       cmocka_unit_test(a_split_line_keeps_its_figures),
       cmocka_unit_test(order_is_a_kind_of_its_own),

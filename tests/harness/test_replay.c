@@ -98,7 +98,6 @@ static void damage_is_checked(void **state) {
 static void the_chosen_allocation_fails(void **state) {
   (void)state;
   assert_passes("fail-alloc 2\nmalloc a 1 tag=gc\nrealloc a 1M fails=out-of-memory\nrealloc a 1M");
-  assert_passes("fail-alloc of=bookkeeping\nreserve a 4K fails=out-of-memory\nreserve a 4K");
 }
 
 static nmt_status apply_and_refuse(struct backend *backend, struct step *step) {

@@ -12,10 +12,11 @@ syntax keyword scnVerb contained reserve commit uncommit release retag split thr
 syntax keyword scnVerb contained file file-alloc file-free
 syntax keyword scnVerb contained malloc realloc free zero-fill limit fail-alloc write
 syntax keyword scnVerb contained arena arena-alloc arena-mark arena-rollback arena-destroy pool-clean
-syntax keyword scnVerb contained classes metaspace readonly baseline report pp
+syntax keyword scnVerb contained classes metaspace readonly baseline report pp explain
 syntax keyword scnCheck contained expect expect-bytes expect-damage
 syntax keyword scnRepeat contained repeat end
-syntax keyword scnDirective contained level profiles skip xfail site thread-per-step raw-counts
+syntax keyword scnDirective contained level profiles skip xfail site
+syntax keyword scnDirective contained thread-per-step raw-counts fail-every-record
 
 syntax match scnKey /\s\@1<=\a\+\ze\s*==\@!/
 syntax match scnNumber /[[:alnum:]_.]\@1<!\%(0x\x\+\|\d\+\)[KMGT]\=B\=\w\@!/

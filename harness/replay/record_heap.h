@@ -1,0 +1,15 @@
+/* The memory behind the reference tracker's own records. It is counted, and can be made to fail. */
+#ifndef SCN_REPLAY_RECORD_HEAP_H
+#define SCN_REPLAY_RECORD_HEAP_H
+
+#include "support/cli.h"
+
+struct record_heap {
+  size_t live;
+  size_t calls_until_failure; /* 0: none is to fail */
+};
+
+/* For a heap that is all zeros at first. It is not thread-safe. */
+nmt_allocator record_heap_allocator(struct record_heap *heap);
+
+#endif
