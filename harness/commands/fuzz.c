@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-enum { DEFAULT_SECONDS = 10, HANG_SECONDS = 2, PROGRESS_MICROSECONDS = 200000 };
+enum { DEFAULT_SECONDS = 10, PROGRESS_MICROSECONDS = 200000 };
 
 struct campaign {
   struct jvm *jvm;
@@ -36,12 +36,17 @@ static const nmt_profile *profile_for_case(const struct campaign *campaign) {
   return campaign->jvm ? jvm_profile(campaign->jvm) : nmt_profile_at(campaign->cases % count);
 }
 
-/* A case that runs into one defect shows no other, so each may come near only a few. */
+/* A case that runs into one defect shows no other, so the known ones take turns. */
 static defect_set defects_to_avoid(const struct campaign *campaign) {
   if (!campaign->jvm) return 0;
   if (!campaign->includes_known) return ~(defect_set)0;
-  g_autoptr(GRand) random = g_rand_new_with_seed(campaign->seed + campaign->cases);
-  return campaign->findings->seen_enough | g_rand_int(random);
+  defect_set wanted =
+      defects_of(release_of(jvm_profile(campaign->jvm))) & ~campaign->findings->seen_enough;
+  if (!wanted) return ~(defect_set)0;
+  for (uint32_t passed = campaign->cases % (uint32_t)__builtin_popcount(wanted); passed > 0;
+       passed--)
+    wanted &= wanted - 1;
+  return ~(wanted & -wanted);
 }
 
 static bool run_case(struct campaign *campaign, GError **error) {
@@ -121,8 +126,7 @@ enum exit_status command_fuzz(char **arguments) {
   campaign.seed = (uint32_t)seed;
 
   g_autoptr(GError) error = NULL;
-  g_autoptr(jvm_t) jvm = campaign.jvm =
-      jvm_path ? jvm_open(jvm_path, &(struct jvm_options){1, HANG_SECONDS}, &error) : NULL;
+  g_autoptr(jvm_t) jvm = campaign.jvm = jvm_path ? jvm_open(jvm_path, NULL, &error) : NULL;
   if (error) return input_error(error);
   g_auto(findings_t) findings;
   findings_init(campaign.findings = &findings, folder ? folder : "findings");

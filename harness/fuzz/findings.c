@@ -38,14 +38,15 @@ struct shrink_goal {
   const struct trial *original;
 };
 
-/* A case near a known defect may fail in any way that it likes, but must not drift toward
+/* A case near a known defect may fail in any way but a hang, and must not drift toward
  * another defect. Any other case must keep its kind of failure. */
 static bool still_fails(void *context, const char *text) {
   const struct shrink_goal *goal = context;
   g_auto(trial_t) trial = run_trial(goal->setup, text);
   bool names_profile = g_str_has_prefix(text, "profiles ");
   if (!names_profile || !trial.kind || (trial.risked & ~goal->original->risked)) return false;
-  return goal->original->risked || g_str_equal(trial.kind, goal->original->kind);
+  return goal->original->risked ? !g_str_equal(trial.kind, HANG_KIND)
+                                : g_str_equal(trial.kind, goal->original->kind);
 }
 
 static struct finding *find(const struct findings *findings, const char *kind) {
@@ -107,6 +108,9 @@ static bool save(const struct findings *findings, struct finding *finding,
 bool findings_add(struct findings *findings, const struct case_settings *settings,
                   const struct trial_setup *setup, const char *text, const struct trial *trial,
                   GError **error) {
+  /* Each step in shrinking a hang waits for the time limit, and a known defect has cheaper cases.
+   */
+  if (trial->risked && g_str_equal(trial->kind, HANG_KIND)) return true;
   struct finding *finding = trial->risked ? NULL : find(findings, trial->kind);
   if (finding && is_settled(finding)) return true;
   g_autofree char *shrunk = shrink_text(text, still_fails, &(struct shrink_goal){setup, trial});

@@ -123,6 +123,18 @@ static const struct {
     {"total-limit-counts-arenas-twice", 21, 25, limits_the_total_with_arenas},
 };
 
+static bool has_defect(const struct release *release, size_t defect) {
+  return defects[defect].first_release <= release->feature &&
+         release->feature <= defects[defect].last_release;
+}
+
+defect_set defects_of(const struct release *release) {
+  defect_set set = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(defects); i++)
+    if (has_defect(release, i)) set |= 1U << i;
+  return set;
+}
+
 defect_set defects_risked(const struct model *model, const struct history *history,
                           const struct op *op) {
   struct situation at = {.model = model, .history = history, .op = op};
@@ -131,11 +143,8 @@ defect_set defects_risked(const struct model *model, const struct history *histo
     at.is_reserved = model->pages[at.span.first].region != 0;
   }
   defect_set risked = 0;
-  unsigned release = model->release->feature;
   for (size_t i = 0; i < G_N_ELEMENTS(defects); i++)
-    if (defects[i].first_release <= release && release <= defects[i].last_release &&
-        defects[i].applies(&at))
-      risked |= 1U << i;
+    if (has_defect(model->release, i) && defects[i].applies(&at)) risked |= 1U << i;
   return risked;
 }
 

@@ -21,5 +21,6 @@ void history_note(struct history *history, const struct model *model, const stru
 
 /* Of the lowest bit: the name of its scenario in scenarios/defects/. */
 const char *defect_name(defect_set set);
+defect_set defects_of(const struct release *release);
 
 #endif

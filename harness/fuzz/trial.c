@@ -5,7 +5,11 @@
 
 #include <inttypes.h>
 
+/* A hang near a known defect is passed over, so a false alarm costs nothing there. */
+static const double HANG_SECONDS = 5, KNOWN_HANG_SECONDS = 0.1;
+
 struct referee {
+  struct jvm *jvm;
   const struct scenario *scenario;
   struct model *model;
   struct trial *trial;
@@ -102,6 +106,8 @@ static void check_op(void *context, uint32_t index) {
       !model_allows(referee->model, op) || model_refusal(referee->model, op) != op->fails;
   if (referee->is_invalid) return;
   referee->trial->risked |= defects_risked(referee->model, &referee->history, op);
+  if (referee->jvm)
+    jvm_set_time_limit(referee->jvm, referee->trial->risked ? KNOWN_HANG_SECONDS : HANG_SECONDS);
   history_note(&referee->history, referee->model, op);
 }
 
@@ -117,7 +123,7 @@ struct trial run_trial(const struct trial_setup *setup, const char *text) {
 
   g_autofree struct model *model =
       model_new(release_of(setup->profile), setup->page_bytes, scenario->level);
-  struct referee referee = {scenario, model, &trial,
+  struct referee referee = {setup->jvm, scenario, model, &trial,
                             .tags_used =
                                 UINT64_C(1) << NMT_TAG_CHUNK | UINT64_C(1) << NMT_TAG_THREAD_STACK};
   struct observer observer = {check_op, compare_with_model, &referee};

@@ -18,7 +18,7 @@ struct connection {
 struct jvm {
   char *path, *label;
   const nmt_profile *profile;
-  unsigned time_limit_seconds;
+  double time_limit_seconds;
   GPtrArray *connections;
   GAsyncQueue *idle;
 };
@@ -47,7 +47,7 @@ static bool start_server(struct jvm *jvm, struct library *library) {
   bool is_server = connection->server == 0;
   exchange->socket = sockets[is_server];
   if (ready) close(sockets[!is_server]);
-  if (is_server) serve(library, exchange, jvm->time_limit_seconds);
+  if (is_server) serve(library, exchange);
   g_ptr_array_add(jvm->connections, connection);
   return connection->server > 0;
 }
@@ -108,6 +108,8 @@ void jvm_close(struct jvm *jvm) {
   g_free(jvm);
 }
 
+void jvm_set_time_limit(struct jvm *jvm, double seconds) { jvm->time_limit_seconds = seconds; }
+
 const char *jvm_path(const struct jvm *jvm) { return jvm->path; }
 const char *jvm_label(const struct jvm *jvm) { return jvm->label; }
 const nmt_profile *jvm_profile(const struct jvm *jvm) { return jvm->profile; }
@@ -118,7 +120,7 @@ static struct result *result_of_death(const struct jvm *jvm, const struct shared
   if (!server_answered)
     g_string_printf(message, "the process that holds the library is gone");
   else if (shared->timed_out)
-    g_string_printf(message, "the library hung: no result within the time limit of %u s",
+    g_string_printf(message, "the library hung: no result within the time limit of %.10g s",
                     jvm->time_limit_seconds);
   else if (WIFSIGNALED(shared->wait_status))
     g_string_printf(message, "the library crashed with SIG%s",
@@ -130,7 +132,7 @@ static struct result *result_of_death(const struct jvm *jvm, const struct shared
                          shared->text);
 
   struct result *result = result_new();
-  result_add_failure(result, shared->op, shared->timed_out ? "hang" : "crash", message->str);
+  result_add_failure(result, shared->op, shared->timed_out ? HANG_KIND : "crash", message->str);
   result->stopped = true;
   return result;
 }
@@ -138,6 +140,7 @@ static struct result *result_of_death(const struct jvm *jvm, const struct shared
 struct result *jvm_replay(struct jvm *jvm, const struct scenario *scenario) {
   struct connection *connection = g_async_queue_pop(jvm->idle);
   const struct exchange *exchange = &connection->exchange;
+  exchange->shared->time_limit_seconds = jvm->time_limit_seconds;
   replace_contents(exchange->file, scenario->source->str, scenario->source->len);
   bool answered = pass_turn(exchange->socket) && await_turn(exchange->socket, 0);
   g_autoptr(GBytes) packed =

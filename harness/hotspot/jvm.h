@@ -7,6 +7,8 @@
 
 #include "replay/result.h"
 
+#define HANG_KIND "hang" /* of the failure, when the time limit ends a replay */
+
 enum { DEFAULT_TIME_LIMIT_SECONDS = 30 };
 
 struct jvm_options {
@@ -22,6 +24,9 @@ struct jvm *jvm_open(const char *path, const struct jvm_options *options, GError
 void jvm_close(struct jvm *jvm);
 typedef struct jvm jvm_t;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(jvm_t, jvm_close)
+
+/* Not while another thread replays. */
+void jvm_set_time_limit(struct jvm *jvm, double seconds);
 
 /* As it was given to jvm_open. */
 const char *jvm_path(const struct jvm *jvm);

@@ -16,13 +16,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static int poll_for(struct pollfd *watched, nfds_t count, unsigned seconds) {
-  return ppoll(watched, count, seconds ? &(struct timespec){.tv_sec = seconds} : NULL, NULL);
+static int poll_for(struct pollfd *watched, nfds_t count, double seconds) {
+  struct timespec limit = {(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
+  return ppoll(watched, count, seconds > 0 ? &limit : NULL, NULL);
 }
 
 bool pass_turn(int socket) { return send(socket, "", 1, MSG_NOSIGNAL) == 1; }
 
-bool await_turn(int socket, unsigned seconds) {
+bool await_turn(int socket, double seconds) {
   char turn = 0;
   return poll_for(&(struct pollfd){socket, POLLIN, 0}, 1, seconds) == 1 &&
          recv(socket, &turn, 1, 0) == 1;
@@ -53,7 +54,6 @@ static G_NORETURN void leave(void) {
 struct server {
   const struct exchange *exchange;
   const nmt_profile *profile;
-  unsigned time_limit_seconds;
   int child_output;
 };
 
@@ -93,7 +93,7 @@ static int remove_entry(const char *path, const struct stat *status, int type,
 static void supervise(const struct server *server, pid_t child, int alive) {
   struct shared_page *shared = server->exchange->shared;
   struct pollfd watched[] = {{alive, POLLIN, 0}, {server->exchange->socket, POLLIN, 0}};
-  shared->timed_out = poll_for(watched, G_N_ELEMENTS(watched), server->time_limit_seconds) == 0;
+  shared->timed_out = poll_for(watched, G_N_ELEMENTS(watched), shared->time_limit_seconds) == 0;
   kill(-child, SIGKILL);
   kill(child, SIGKILL);
   waitpid(child, &shared->wait_status, 0);
@@ -103,7 +103,7 @@ static void supervise(const struct server *server, pid_t child, int alive) {
 
 static void serve_one(const struct server *server) {
   struct shared_page *shared = server->exchange->shared;
-  *shared = (struct shared_page){0};
+  *shared = (struct shared_page){.time_limit_seconds = shared->time_limit_seconds};
   g_autoptr(GError) error = NULL;
   g_autofree char *scratch = g_dir_make_tmp("scn-XXXXXX", &error);
   int alive[2] = {-1, -1};
@@ -117,7 +117,7 @@ static void serve_one(const struct server *server) {
   if (scratch && rmdir(scratch) != 0) nftw(scratch, remove_entry, FOPEN_MAX, FTW_DEPTH | FTW_PHYS);
 }
 
-void serve(struct library *library, const struct exchange *exchange, unsigned time_limit_seconds) {
+void serve(struct library *library, const struct exchange *exchange) {
   setsid(); /* Ctrl-C ends scn alone, and this process then cleans up */
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   struct shared_page *shared = exchange->shared;
@@ -131,7 +131,7 @@ void serve(struct library *library, const struct exchange *exchange, unsigned ti
                     : "its release has no version number",
             sizeof shared->text);
 
-  struct server server = {exchange, version ? nearest_profile(version) : NULL, time_limit_seconds,
+  struct server server = {exchange, version ? nearest_profile(version) : NULL,
                           memfd_create("output", 0)};
   fcntl(server.child_output, F_SETFL, O_APPEND);
   while (pass_turn(exchange->socket) && version && await_turn(exchange->socket, 0))
