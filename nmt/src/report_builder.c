@@ -24,7 +24,7 @@ void nmti_build_counter(struct report_builder *builder, const struct counter *no
   nmti_build_value(builder, NMT_FIELD_COUNT, now->count, before->count);
   if (builder->diff) return;
   if (now->peak_bytes == now->bytes) {
-    nmti_build_value(builder, NMT_FIELD_AT_PEAK, 1, 1);
+    build_flag(builder, NMT_FIELD_AT_PEAK);
   } else {
     nmti_build_value(builder, NMT_FIELD_PEAK, now->peak_bytes, now->peak_bytes);
     nmti_build_value(builder, NMT_FIELD_PEAK_COUNT, now->peak_count, now->peak_count);

@@ -26,6 +26,11 @@ void nmti_build_counter(struct report_builder *builder, const struct counter *no
                         const struct counter *before);
 void nmti_build_stack(struct report_builder *builder, const nmt_stack *stack);
 
+/* For a field that is true by being there. */
+static inline void build_flag(struct report_builder *builder, nmt_field field) {
+  nmti_build_value(builder, field, true, true);
+}
+
 static inline bool rounds_to_zero(const struct report_builder *builder, size_t bytes) {
   return in_units(bytes, builder->report->unit_bytes) == 0;
 }

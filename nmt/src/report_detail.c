@@ -22,7 +22,7 @@ static void add_region(struct report_builder *builder, const struct range_copy *
                            : committed == bytes;
 
   add_range(builder, NMT_ROW_REGION, region->site->tag, region);
-  if (all_committed) nmti_build_value(builder, NMT_FIELD_ALL_COMMITTED, 1, 1);
+  if (all_committed) build_flag(builder, NMT_FIELD_ALL_COMMITTED);
   bool commit_adds_nothing =
       all_committed && commit_count == 1 && same_stack(&commits->site->stack, &region->site->stack);
   if (commit_adds_nothing || region->starts_committed) return;

@@ -140,7 +140,7 @@ static void add_mmap_line(struct report_builder *builder, nmt_tag tag, const str
   add_extent(builder, NMT_ROW_MMAP, tag, mapped(now), mapped(before));
   if (builder->diff) return;
   if (peak == usage_committed(now))
-    nmti_build_value(builder, NMT_FIELD_AT_PEAK, 1, 1);
+    build_flag(builder, NMT_FIELD_AT_PEAK);
   else
     nmti_build_value(builder, NMT_FIELD_PEAK, peak, peak);
 }

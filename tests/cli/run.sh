@@ -161,7 +161,7 @@ test_many_mismatches_point_to_compare_whatever_the_jobs() {
   done
   exits 1 scn run -j 1 .
   cp "$OUT" one-job
-  exits 1 scn run -j 7 .
+  exits 1 scn run -j7 .
   same_file one-job "$OUT"
   out_has 'm.scn [jdk25]'
   out_has 'compare --from golden --to jdk25 .'

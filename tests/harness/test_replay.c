@@ -112,6 +112,51 @@ static void a_refusal_that_changes_a_counter_is_caught(void **state) {
                  "refused, but mtNone.mmap.reserved went from 0 to 4096");
 }
 
+static nmt_status swallow_failures(struct backend *backend, struct step *step) {
+  honest->apply(backend, step);
+  return NMT_OK;
+}
+
+static nmt_status reserve_before_failing(struct backend *backend, struct step *step) {
+  nmt_status status = honest->apply(backend, step);
+  if (status != NMT_OK) honest->apply(backend, step);
+  return status;
+}
+
+static void each_record_fails_in_turn(void **state) {
+  (void)state;
+  const char *text = "fail-every-record\nreserve a 4K\nexpect none.mmap.reserved == 4K";
+  assert_passes(text);
+  assert_outcome(text, (struct backend_functions){.apply = swallow_failures},
+                 "the tracker went on without its record number 1");
+  assert_outcome(text, (struct backend_functions){.apply = reserve_before_failing},
+                 "refused, but mtNone.mmap.reserved went from 0 to 4096");
+}
+
+static void leak(void *of_records, struct backend *backend, const struct step *step,
+                 struct result *result) {
+  (void)step;
+  (void)result;
+  void *block = NULL;
+  if (*(bool *)of_records)
+    backend->records.live++;
+  else
+    nmt_malloc(reference_tracker(backend), 1, NMT_TAG_GC, &block);
+}
+
+static void a_leak_fails_the_scenario(void **state) {
+  (void)state;
+  g_autoptr(scenario_t) scenario = scenario_of("report");
+  for (int i = 0; i < 2; i++) {
+    bool of_records = i;
+    g_autoptr(result_t) result = replay_on_reference(
+        scenario, nmt_profile_default(), &(struct observer){.after = leak, .context = &of_records});
+    assert_int_equal(result->failures->len, 1);
+    assert_has(g_array_index(result->failures, struct failure, 0).message,
+               of_records ? "has leaked records" : "has leaked blocks or chunks");
+  }
+}
+
 static const char *find_broken_rule(struct backend *backend) {
   (void)backend;
   return "sums differ";
@@ -167,6 +212,8 @@ int main(void) {
       cmocka_unit_test(damage_is_checked),
       cmocka_unit_test(the_chosen_allocation_fails),
       cmocka_unit_test(a_refusal_that_changes_a_counter_is_caught),
+      cmocka_unit_test(each_record_fails_in_turn),
+      cmocka_unit_test(a_leak_fails_the_scenario),
       cmocka_unit_test(validators_run_at_each_report_and_at_the_end),
       cmocka_unit_test(what_a_tracker_lacks_stops_without_a_failure),
       cmocka_unit_test(a_result_survives_packing),
