@@ -218,9 +218,16 @@ static void normalise_blanks(GString *source) {
   g_string_truncate(source, (gsize)(to - source->str));
 }
 
+static bool require_no_escapes(const char *path, const GString *source, GError **error) {
+  const char *escape = memchr(source->str, '\033', source->len);
+  return !escape ||
+         fail_at_byte(path, source, escape,
+                      "a terminal's colour code starts here; save the file as plain text", error);
+}
+
 struct scenario *scenario_parse(const char *path, GString *source, GError **error) {
   g_autoptr(scenario_t) scenario = new_scenario(path, source);
-  if (!require_utf8(path, source, error)) return NULL;
+  if (!require_utf8(path, source, error) || !require_no_escapes(path, source, error)) return NULL;
   normalise_blanks(source);
   g_autoptr(GString) word = g_string_new(NULL), new_name = g_string_new(NULL),
                      pointer_text = g_string_new(NULL);

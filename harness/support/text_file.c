@@ -46,9 +46,8 @@ GString *read_text_file(const char *path, size_t most_megabytes, GError **error)
   return g_steal_pointer(&text);
 }
 
-gboolean require_utf8(const char *path, const GString *text, GError **error) {
-  const char *bad = NULL;
-  if (g_utf8_validate_len(text->str, text->len, &bad)) return TRUE;
+gboolean fail_at_byte(const char *path, const GString *text, const char *bad, const char *problem,
+                      GError **error) {
   size_t line = 1;
   const char *line_start = text->str;
   for (const char *at = text->str; at < bad; at++) {
@@ -56,8 +55,15 @@ gboolean require_utf8(const char *path, const GString *text, GError **error) {
     line++;
     line_start = at + 1;
   }
-  g_set_error(error, SCN_ERROR, 0,
-              "%s:%zu:%ld: the file is not UTF-8 text (byte 0x%02x); save it as UTF-8", path, line,
-              g_utf8_strlen(line_start, bad - line_start) + 1, (unsigned char)*bad);
+  g_set_error(error, SCN_ERROR, 0, "%s:%zu:%ld: %s", path, line,
+              g_utf8_strlen(line_start, bad - line_start) + 1, problem);
   return FALSE;
+}
+
+gboolean require_utf8(const char *path, const GString *text, GError **error) {
+  const char *bad = NULL;
+  if (g_utf8_validate_len(text->str, text->len, &bad)) return TRUE;
+  g_autofree char *problem = g_strdup_printf(
+      "the file is not UTF-8 text (byte 0x%02x); save it as UTF-8", (unsigned char)*bad);
+  return fail_at_byte(path, text, bad, problem, error);
 }

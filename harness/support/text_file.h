@@ -15,5 +15,8 @@ void normalise_line_ends(GString *text);
 
 /* Fails with the line and column of the first byte that is not UTF-8 text. */
 gboolean require_utf8(const char *path, const GString *text, GError **error);
+/* Sets "path:line:column: problem" for a byte that must not be echoed, and returns FALSE. */
+gboolean fail_at_byte(const char *path, const GString *text, const char *bad, const char *problem,
+                      GError **error);
 
 #endif

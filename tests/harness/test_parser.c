@@ -40,6 +40,7 @@ static const char *const mistakes[][2] = {
     {"report fails=ok", "1:14: unknown error code 'ok'"},
     {"report scale=TiB", "1:14: unknown scale 'TiB'"},
     {"report scale=\"k b\"", "1:14: a scale has only letters and digits"},
+    {"report\n \033[31mreport", "2:2: a terminal's colour code starts here"},
     {"report exit as=jdk8", "1:1: the exit report takes no scale= and no as="},
     {"report as=jdk9", "1:11: unknown profile 'jdk9'"},
     {"report\nexplain", "2:1: no earlier line has a fails= to explain"},
