@@ -50,6 +50,8 @@ void nmti_range_pool_clear(struct range_pool *pool) {
 struct range *nmti_range_first_in(const struct range_set *set, uintptr_t start, uintptr_t end) {
   struct range *first = NULL;
   for (struct range *node = RB_ROOT(set); node;) {
+    __builtin_prefetch(RB_LEFT(node, links));
+    __builtin_prefetch(RB_RIGHT(node, links));
     if (node->end > start) {
       first = node;
       node = RB_LEFT(node, links);

@@ -9,8 +9,8 @@
 #include <bsd/sys/tree.h>
 
 struct range {
+  uintptr_t start, end; /* beside the children, so that a search reads one cache line a node */
   RB_ENTRY(range) links;
-  uintptr_t start, end;
   struct site *site;
   bool starts_committed; /* a thread stack that was recorded as committed from the start */
 };
