@@ -6,6 +6,7 @@
 
 enum {
   LONGEST_CASE = 1200,
+  LONGEST_RISKY_CASE = 150,
   MOST_OBJECTS = 150,
   CASE_TAGS = 4,
   PROPOSALS_PER_OP = 20,
@@ -249,7 +250,9 @@ GString *generate_case(const struct case_settings *settings, uint64_t *page_byte
   draw_tags(generator);
 
   start_scenario_text(&self.writer, settings->profile, level);
-  size_t length = 1 + below(generator, LONGEST_CASE);
+  /* Long cases fork less often, but one that may meet a known defect will probably be shrunk. */
+  bool may_fail = settings->for_real_library && ~settings->avoided != 0;
+  size_t length = 1 + below(generator, may_fail ? LONGEST_RISKY_CASE : LONGEST_CASE);
   for (size_t made = 0, tries = 0; made < length && tries < length * PROPOSALS_PER_OP; tries++)
     made += try_op(generator, propose(generator));
   bool has_bytes = nmt_profile_scale_bytes(settings->profile, "1") != 0;
