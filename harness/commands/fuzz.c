@@ -11,7 +11,7 @@ struct campaign {
   struct findings *findings;
   uint32_t seed, cases;
   gboolean includes_known;
-  double most_seconds;
+  double most_seconds, quickest_trial_seconds;
   gint64 most_operations;
   uint64_t operations, cases_not_run;
   gint64 start_time;
@@ -53,9 +53,14 @@ static bool run_case(struct campaign *campaign, GError **error) {
   const nmt_profile *profile = profile_for_case(campaign);
   struct case_settings settings = {campaign->seed, ++campaign->cases, profile,
                                    campaign->jvm != NULL, defects_to_avoid(campaign)};
-  struct trial_setup setup = {.profile = profile, .jvm = campaign->jvm};
+  struct trial_setup setup = {profile, campaign->jvm,
+                              .quickest_trial_seconds = campaign->quickest_trial_seconds};
   g_autoptr(GString) text = generate_case(&settings, &setup.page_bytes);
+  double start = seconds_so_far(campaign);
   g_auto(trial_t) trial = run_trial(&setup, text->str);
+  double seconds = seconds_so_far(campaign) - start;
+  if (trial.operations > 0 && (campaign->operations == 0 || seconds < setup.quickest_trial_seconds))
+    campaign->quickest_trial_seconds = seconds;
   campaign->operations += trial.operations;
   campaign->cases_not_run += trial.operations == 0;
   return !trial.kind ||

@@ -188,7 +188,7 @@ void map_apply(struct model *model, const struct op *op) {
   case VERB_RELEASE:
   case VERB_THREAD_END: release(model, span, &census); break;
   case VERB_RETAG:
-    EACH_PAGE(i, region_around(model, span.first)) model->pages[i].tag = op->tag;
+    EACH_PAGE(i, region_around(model, span.first)) model->pages[i].tag = (nmt_tag)op->tag;
     break;
   case VERB_SPLIT: split(model, span, op); break;
   default:

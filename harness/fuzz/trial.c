@@ -5,11 +5,10 @@
 
 #include <inttypes.h>
 
-/* A hang near a known defect is passed over, so a false alarm costs nothing there. */
-static const double HANG_SECONDS = 5, KNOWN_HANG_SECONDS = 0.1;
+static const double HANG_SECONDS = 5, KNOWN_HANG_SECONDS = 0.1, KNOWN_HANG_TRIALS = 20;
 
 struct referee {
-  struct jvm *jvm;
+  const struct trial_setup *setup;
   const struct scenario *scenario;
   struct model *model;
   struct trial *trial;
@@ -98,6 +97,13 @@ static void compare_with_model(void *context, struct backend *backend, const str
   result->stopped = result->failures->len > 0;
 }
 
+/* A hang near a known defect is passed over, so the wait is short there. It grows on a slow
+ * machine, where every case would look hung. */
+static double time_limit(const struct referee *referee) {
+  if (!referee->trial->risked) return HANG_SECONDS;
+  return MAX(KNOWN_HANG_SECONDS, KNOWN_HANG_TRIALS * referee->setup->quickest_trial_seconds);
+}
+
 /* Shrinking makes cases that the generator never would, and that prove nothing. */
 static void check_op(void *context, uint32_t index) {
   struct referee *referee = context;
@@ -106,8 +112,7 @@ static void check_op(void *context, uint32_t index) {
       !model_allows(referee->model, op) || model_refusal(referee->model, op) != op->fails;
   if (referee->is_invalid) return;
   referee->trial->risked |= defects_risked(referee->model, &referee->history, op);
-  if (referee->jvm)
-    jvm_set_time_limit(referee->jvm, referee->trial->risked ? KNOWN_HANG_SECONDS : HANG_SECONDS);
+  if (referee->setup->jvm) jvm_set_time_limit(referee->setup->jvm, time_limit(referee));
   history_note(&referee->history, referee->model, op);
 }
 
@@ -123,7 +128,7 @@ struct trial run_trial(const struct trial_setup *setup, const char *text) {
 
   g_autofree struct model *model =
       model_new(release_of(setup->profile), setup->page_bytes, scenario->level);
-  struct referee referee = {setup->jvm, scenario, model, &trial,
+  struct referee referee = {setup, scenario, model, &trial,
                             .tags_used =
                                 UINT64_C(1) << NMT_TAG_CHUNK | UINT64_C(1) << NMT_TAG_THREAD_STACK};
   struct observer observer = {check_op, compare_with_model, &referee};

@@ -10,6 +10,7 @@ struct trial_setup {
   const nmt_profile *profile;
   struct jvm *jvm; /* or NULL */
   uint64_t page_bytes;
+  double quickest_trial_seconds; /* so far; 0 before the first */
 };
 
 struct trial {

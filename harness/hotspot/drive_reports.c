@@ -5,6 +5,9 @@
 #include "replay/result.h"
 #include "support/text_file.h"
 
+#include <errno.h>
+#include <sys/mman.h>
+
 enum { OBJECT_WORDS = 512, CONSOLE_BYTES = MEGABYTE, FROM_ATTACH = 2 };
 
 struct stream {
@@ -12,9 +15,13 @@ struct stream {
   char *text;
 };
 
-/* Untouched pages cost nothing, so the buffer can be as large as a transcript may get. */
+/* Untouched pages cost nothing, so the buffer can be as large as a transcript may get. It is not
+ * from malloc, where a sanitizer would touch an eighth as many in each child. */
 static word open_stream(struct stream *stream, size_t capacity) {
-  if (!stream->text) stream->text = g_malloc(capacity);
+  if (!stream->text)
+    stream->text = mmap(NULL, capacity, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (stream->text == MAP_FAILED) g_error("cannot map a report's buffer: %s", g_strerror(errno));
   stream->text[0] = '\0';
   memset(stream->object, 0, sizeof stream->object);
   CALL(new_stream, (word)stream->object, (word)stream->text, capacity);
