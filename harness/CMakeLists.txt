@@ -10,9 +10,16 @@ if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_LES
   target_compile_options(scn_core PUBLIC -Wno-unused-variable)
 endif()
 
+# What a program links that replays on the reference: see replay/diverted_libc.h.
+add_library(scn_replay INTERFACE)
+target_link_libraries(scn_replay INTERFACE scn_core)
+foreach(function malloc realloc free mmap mprotect munmap)
+  target_link_options(scn_replay INTERFACE LINKER:--wrap=${function},-u,__wrap_${function})
+endforeach()
+
 add_executable(scn main.c)
 target_compile_definitions(scn PRIVATE SCN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(scn PRIVATE scn_core)
+target_link_libraries(scn PRIVATE scn_replay)
 set_target_properties(scn PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_executable(nmt::scn ALIAS scn)
 install(TARGETS scn EXPORT nmt-targets)

@@ -68,7 +68,7 @@ static bool is_unchecked(nmt_status status) {
   static const nmt_status unchecked[] = {
       NMT_ERR_BAD_ARGUMENT,   NMT_ERR_UNKNOWN_TAG,  NMT_ERR_WRONG_TAG,       NMT_ERR_STALE_MARK,
       NMT_ERR_BAD_RANGE,      NMT_ERR_NOT_RESERVED, NMT_ERR_CROSSES_REGIONS, NMT_ERR_BAD_SPLIT,
-      NMT_ERR_NO_CLASS_SPACE, NMT_ERR_NOT_A_STACK,
+      NMT_ERR_NO_CLASS_SPACE, NMT_ERR_NOT_A_STACK,  NMT_ERR_SYSTEM,
   };
   for (size_t i = 0; i < G_N_ELEMENTS(unchecked); i++)
     if (status == unchecked[i]) return true;

@@ -70,6 +70,17 @@ static bool parse_fail_every_record(struct parser *parser) {
   return only_once(parser, &parser->scenario->fails_every_record);
 }
 
+static bool parse_embed(struct parser *parser) {
+  static const char *const words[] = {"libc-heap", "fast-calls", "mappings", NULL};
+  if (!only_once(parser, &parser->has_embed)) return false;
+  do {
+    uint8_t part = 0;
+    if (!scan_choice(&parser->scanner, "part", words, &part)) return false;
+    parser->scenario->embeds[part] = true;
+  } while (!scan_at_end(&parser->scanner));
+  return true;
+}
+
 static const struct directive {
   const char *word;
   bool (*parse)(struct parser *parser);
@@ -82,6 +93,7 @@ static const struct directive {
     {"thread-per-step", parse_thread_per_step},
     {"raw-counts", parse_raw_counts},
     {"fail-every-record", parse_fail_every_record},
+    {"embed", parse_embed},
 };
 
 const struct directive *scanned_directive(const struct scanner *scanner) {

@@ -33,7 +33,9 @@ bool parse_used_name(struct parser *parser, const char *what, unsigned kinds, st
 /* A region keeps its place when it is reserved again, as long as it fits there. */
 static bool place_region(struct parser *parser, struct op *op, struct name *name) {
   uint64_t extent = 0, end = 0;
-  bool overflows = __builtin_add_overflow(op->bytes, parser->repeats[parser->depth].span, &extent);
+  bool overflows =
+      __builtin_add_overflow(op->bytes, parser->repeats[parser->depth].span, &extent) ||
+      __builtin_add_overflow(extent, op->extra[RESERVE_ALIGNMENT], &extent);
   if (parser->has_address) {
     name->address = op->address;
     name->room = UINT64_MAX;
@@ -52,6 +54,18 @@ static bool place_region(struct parser *parser, struct op *op, struct name *name
   return true;
 }
 
+static bool align_region(struct parser *parser, struct op *op, struct name *name) {
+  uint64_t alignment = op->extra[RESERVE_ALIGNMENT];
+  uint64_t rounding = alignment ? (alignment - op->address % alignment) % alignment : 0;
+  if (__builtin_add_overflow(op->address, rounding, &op->address))
+    return scan_fail(&parser->scanner, parser->new_name_start,
+                     "no address from there on has this alignment");
+  op->extra[RESERVE_ROUNDING] = rounding;
+  name->address = op->address;
+  name->room -= rounding;
+  return true;
+}
+
 static bool bind_new_name(struct parser *parser, struct op *op) {
   enum name_kind kind = op->verb == VERB_ARENA_MARK ? NAME_MARK : verbs[op->verb].names;
   const char *text = parser->new_name->str;
@@ -65,7 +79,7 @@ static bool bind_new_name(struct parser *parser, struct op *op) {
   struct name name = known ? *known : (struct name){.kind = kind};
   name.line = op->line;
   if (kind == NAME_REGION) {
-    if (!place_region(parser, op, &name)) return false;
+    if (!place_region(parser, op, &name) || !align_region(parser, op, &name)) return false;
   } else {
     if (!known) name.object = ++parser->scenario->object_count;
     *(kind == NAME_MARK ? &op->mark : &op->object) = name.object;

@@ -31,7 +31,7 @@ struct parser {
   uint64_t next_region_address;
   struct open_repeat repeats[DEEPEST_REPEAT + 1]; /* the first stands for the file itself */
   size_t depth, operation_lines;
-  bool has_level, has_profiles, has_check, has_refusal;
+  bool has_level, has_profiles, has_embed, has_check, has_refusal;
 
   /* Of the current line. */
   const char *verb_start;

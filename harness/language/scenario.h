@@ -58,6 +58,12 @@ enum { STORAGE_HEAP, STORAGE_CALLER };
 enum { SPACE_METADATA, SPACE_CLASS };
 enum comparison { IS_EQUAL, IS_NOT_EQUAL, IS_AT_MOST, IS_AT_LEAST, IS_LESS, IS_GREATER };
 
+/* In a reserve's op.extra: its align=, and how far that has moved its address. */
+enum { RESERVE_ALIGNMENT, RESERVE_ROUNDING };
+
+/* The words of an `embed` line. */
+enum embedded_part { EMBED_LIBC_HEAP, EMBED_FAST_CALLS, EMBED_MAPPINGS, EMBED_PART_COUNT };
+
 /* One line that does something. Verbs.c says which operand goes to which field. */
 struct op {
   uint64_t address; /* with `object`, an offset from it, which may wrap below zero */
@@ -80,6 +86,7 @@ struct scenario {
   uint32_t profiles; /* a bit for each index of nmt_profile_at */
   char *skip_reasons[MOST_PROFILES], *xfail_reasons[MOST_PROFILES];
   bool thread_per_step, raw_counts, fails_every_record;
+  bool embeds[EMBED_PART_COUNT];
   bool prints;
 
   GArray *ops;            /* of struct op */

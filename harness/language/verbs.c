@@ -11,7 +11,7 @@
 #define FAILS TAKES("fails", FAILS)
 
 const struct verb_syntax verbs[VERB_COUNT] = {
-  [VERB_RESERVE] = {"reserve", .operands = {NAME, SIZE, TAKES("tag", TAG), TAKES("at", ADDRESS), SITE, FAILS}},
+  [VERB_RESERVE] = {"reserve", .operands = {NAME, SIZE, TAKES("tag", TAG), TAKES("at", ADDRESS), TAKES("align", EXTRA), SITE, FAILS}},
   [VERB_COMMIT] = {"commit", .operands = {WHERE, SIZE, SITE, FAILS}},
   [VERB_UNCOMMIT] = {"uncommit", .operands = {WHERE, SIZE, FAILS}},
   [VERB_RELEASE] = {"release", .operands = {WHERE, TAKES("SIZE", BYTES), FAILS}},

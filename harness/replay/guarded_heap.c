@@ -50,7 +50,7 @@ static void disown(struct guarded_heap *heap, struct allocation *allocation) {
 static void *allocate(void *context, size_t bytes) {
   struct guarded_heap *heap = context;
   if (!may_allocate(heap, bytes)) return NULL;
-  struct allocation *allocation = malloc(sizeof *allocation + bytes + GUARD_BYTES);
+  struct allocation *allocation = g_try_malloc(sizeof *allocation + bytes + GUARD_BYTES);
   heap->ran_out = !allocation;
   if (!allocation) return NULL;
   heap->unreleased++;
@@ -66,7 +66,7 @@ static void *reallocate(void *context, void *memory, size_t bytes) {
   unsigned char start[MARKED_BYTES];
   memcpy(start, memory, sizeof start);
   disown(heap, old);
-  struct allocation *moved = realloc(old, sizeof *old + bytes + GUARD_BYTES);
+  struct allocation *moved = g_try_realloc(old, sizeof *old + bytes + GUARD_BYTES);
   heap->ran_out = !moved;
   struct allocation *result = moved ? moved : old;
   memcpy(result->memory, start, sizeof start);
@@ -79,7 +79,7 @@ static void *reallocate(void *context, void *memory, size_t bytes) {
 void guarded_heap_discard(struct guarded_heap *heap, void *memory) {
   if (!memory) return;
   disown(heap, allocation_of(memory));
-  free(allocation_of(memory));
+  g_free(allocation_of(memory));
 }
 
 static void release(void *context, void *memory) {

@@ -4,7 +4,7 @@ static void *reallocate(void *context, void *memory, size_t bytes) {
   struct record_heap *heap = context;
   if (heap->calls_until_failure > 0 && --heap->calls_until_failure == 0) return NULL;
   bool is_new = !memory;
-  void *record = realloc(memory, bytes);
+  void *record = g_try_realloc(memory, bytes);
   if (record && is_new) heap->live++;
   return record;
 }
@@ -13,7 +13,7 @@ static void *allocate(void *context, size_t bytes) { return reallocate(context, 
 
 static void release(void *context, void *memory) {
   ((struct record_heap *)context)->live--;
-  free(memory);
+  g_free(memory);
 }
 
 nmt_allocator record_heap_allocator(struct record_heap *heap) {

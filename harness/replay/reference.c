@@ -1,5 +1,7 @@
 #include "replay/reference.h"
 
+#include "replay/diverted_libc.h"
+#include "replay/mappings.h"
 #include "replay/stand_ins.h"
 
 struct reference {
@@ -8,8 +10,11 @@ struct reference {
   const nmt_stack *site; /* of the step that is running */
   GHashTable *arenas;    /* each live one, to its storage if that is ours */
   size_t live_blocks;
-  bool has_faulted;     /* in that step */
+  nmt_status fault;     /* in that step, or NMT_OK */
   GString *explanation; /* of the last refusal */
+  nmt_allocator heap;
+  struct diversion diversion; /* while the tracker is called */
+  char *stray_pages;          /* what the last validation found */
 };
 
 nmt_tracker *reference_tracker(const struct backend *backend) {
@@ -28,7 +33,7 @@ static void name_frame(void *self, uintptr_t address, nmt_frame_name *name) {
 
 static void note_fault(void *self, const nmt_fault *fault) {
   struct damage *damage = &((struct backend *)self)->damage;
-  ((struct reference *)self)->has_faulted = true;
+  ((struct reference *)self)->fault = fault->status;
   g_free(damage->text);
   *damage = (struct damage){fault->damage, true, fault->site, g_strdup(fault->text)};
 }
@@ -72,15 +77,28 @@ static nmt_status apply_to_arena(struct reference *self, struct step *step) {
   return NMT_OK;
 }
 
+static nmt_status apply_without_status(struct reference *self, struct step *step) {
+  if (step->op->verb == VERB_FREE) {
+    nmt_fast_free(self->tracker, (void *)step->address);
+    return self->fault;
+  }
+  step->object = nmt_fast_malloc(self->tracker, step->bytes, step->tag);
+  if (step->object) return NMT_OK;
+  return self->fault != NMT_OK ? self->fault : NMT_ERR_OUT_OF_MEMORY;
+}
+
 static nmt_status apply_to_block(struct reference *self, struct step *step) {
   const struct op *op = step->op;
+  bool is_fast = self->backend.scenario->embeds[EMBED_FAST_CALLS];
   if (op->verb == VERB_MALLOC)
-    return nmt_malloc(self->tracker, step->bytes, step->tag, &step->object);
+    return is_fast ? apply_without_status(self, step)
+                   : nmt_malloc(self->tracker, step->bytes, step->tag, &step->object);
   void *block = (void *)step->address;
   /* A bare address may be unmapped, and free() reads the header without asking. */
   nmt_status status = op->object || !block ? NMT_OK : nmt_check_block(self->tracker, block);
   if (status != NMT_OK) return status;
-  if (op->verb == VERB_FREE) return nmt_free(self->tracker, block);
+  if (op->verb == VERB_FREE)
+    return is_fast ? apply_without_status(self, step) : nmt_free(self->tracker, block);
   status = nmt_realloc(self->tracker, step->bytes, step->tag, &block);
   if (status == NMT_OK) step->object = block;
   return status;
@@ -129,6 +147,8 @@ static nmt_status call_tracker(struct backend *backend, struct step *step) {
   nmt_tracker *tracker = self->tracker;
   const struct op *op = step->op;
   self->site = step->site;
+  if (self->diversion.pages && op->verb <= VERB_RELEASE)
+    return apply_to_mapping(backend, tracker, self->diversion.pages, step);
   switch (op->verb) {
   case VERB_RESERVE: return nmt_record_reserve(tracker, step->address, step->bytes, step->tag);
   case VERB_COMMIT: return nmt_record_commit(tracker, step->address, step->bytes);
@@ -170,12 +190,14 @@ static nmt_status call_tracker(struct backend *backend, struct step *step) {
 static nmt_status apply(struct backend *backend, struct step *step) {
   struct reference *self = (struct reference *)backend;
   enum verb verb = step->op->verb;
-  self->has_faulted = false;
+  self->fault = NMT_OK;
+  divert_libc(self->diversion);
   nmt_status status = call_tracker(backend, step);
+  divert_libc((struct diversion){0});
   if (status == NMT_OK) {
     if (verb == VERB_MALLOC || (verb == VERB_REALLOC && !step->address)) self->live_blocks++;
     if (verb == VERB_FREE && step->address) self->live_blocks--;
-  } else if (self->has_faulted) {
+  } else if (self->fault != NMT_OK) {
     g_string_assign(self->explanation, backend->damage.text);
     show_stand_ins(self->explanation, step);
   } else {
@@ -196,9 +218,14 @@ static size_t region_bytes_from(struct backend *backend, uintptr_t address) {
 }
 
 static const char *validate(struct backend *backend) {
+  struct reference *self = (struct reference *)backend;
   const char *broken_rule = NULL;
-  nmt_tracker_validate(reference_tracker(backend), &broken_rule);
-  return broken_rule;
+  nmt_tracker_validate(self->tracker, &broken_rule);
+  if (broken_rule || !self->diversion.pages || backend->scenario->level == NMT_LEVEL_OFF)
+    return broken_rule;
+  g_free(self->stray_pages);
+  self->stray_pages = describe_stray_pages(self->tracker, self->diversion.pages);
+  return self->stray_pages;
 }
 
 static void destroy_arena(void *arena) { nmt_arena_destroy(arena); }
@@ -214,11 +241,13 @@ struct backend *reference_backend_new(const struct scenario *scenario, const nmt
   self->explanation = g_string_new(NULL);
   self->arenas = g_hash_table_new_full(NULL, NULL, destroy_arena, g_free);
 
-  nmt_allocator heap = guarded_heap_allocator(&self->backend.heap);
+  self->heap = guarded_heap_allocator(&self->backend.heap);
+  if (scenario->embeds[EMBED_LIBC_HEAP]) self->diversion.heap = &self->heap;
+  if (scenario->embeds[EMBED_MAPPINGS]) self->diversion.pages = page_table_new();
   nmt_allocator records = record_heap_allocator(&self->backend.records);
   nmt_options options = NMT_OPTIONS_INIT(scenario->level);
   options.profile = profile;
-  options.heap = &heap;
+  options.heap = self->diversion.heap ? NULL : &self->heap;
   options.bookkeeping = &records;
   options.stack_source = &(nmt_stack_source){capture_site, name_frame, self};
   options.on_fault = note_fault;
@@ -229,12 +258,16 @@ struct backend *reference_backend_new(const struct scenario *scenario, const nmt
 
 const char *reference_backend_free(struct backend *backend) {
   struct reference *self = (struct reference *)backend;
+  divert_libc(self->diversion);
   g_hash_table_unref(self->arenas);
   nmt_tracker_destroy(self->tracker);
+  divert_libc((struct diversion){0});
   const char *leak = backend->records.live > 0                       ? "records"
                      : backend->heap.unreleased != self->live_blocks ? "blocks or chunks"
                                                                      : NULL;
   guarded_heap_clear(&backend->heap);
+  g_clear_pointer(&self->diversion.pages, page_table_free);
+  g_free(self->stray_pages);
   g_string_free(self->explanation, TRUE);
   g_string_free(backend->printed, TRUE);
   g_free(backend->damage.text);

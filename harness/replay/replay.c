@@ -139,6 +139,8 @@ static void apply(struct player *player, struct step *step) {
     if (op_prints(op)) add_section(player, step);
     if (op->verb == VERB_REPORT) validate(player);
   }
+  /* A later release would hide pages that were wrong for a while. */
+  if (player->scenario->embeds[EMBED_MAPPINGS] && op->verb <= VERB_SPLIT) validate(player);
 }
 
 static void *play_op(void *context) {

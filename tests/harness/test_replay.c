@@ -2,6 +2,7 @@
 #include "replay/reference.h"
 #include "replay/replay.h"
 #include "scenario_text.h"
+#include "support/text_file.h"
 
 static const struct backend_functions *honest;
 
@@ -133,6 +134,51 @@ static void each_record_fails_in_turn(void **state) {
                  "refused, but mtNone.mmap.reserved went from 0 to 4096");
 }
 
+static void an_alignment_moves_the_name_and_takes_no_room_from_the_next(void **state) {
+  (void)state;
+  assert_passes("reserve a 1M at=5M align=4M\ncommit 8M 1M\nuncommit a 4K\n"
+                "expect total.mmap.committed == 1020K");
+  assert_passes("reserve a 1M\nreserve b 1G align=64G\nreserve c 100G\nrelease b\n"
+                "reserve b 1G align=64G\nexpect total.mmap.reserved == 103425M");
+}
+
+static nmt_status commit_no_pages(struct backend *backend, struct step *step) {
+  if (step->op->verb != VERB_COMMIT) return honest->apply(backend, step);
+  return nmt_record_commit(reference_tracker(backend), step->address, step->bytes);
+}
+
+static nmt_status release_no_pages(struct backend *backend, struct step *step) {
+  if (step->op->verb != VERB_RELEASE) return honest->apply(backend, step);
+  return nmt_record_release(reference_tracker(backend), step->address, step->bytes);
+}
+
+static nmt_status reserve_elsewhere(struct backend *backend, struct step *step) {
+  struct step moved = *step;
+  moved.address += MEGABYTE;
+  return honest->apply(backend, &moved);
+}
+
+static void pages_that_differ_from_the_records_are_caught_at_once(void **state) {
+  (void)state;
+  const char *text = "embed mappings\nreserve a 1M at=16M align=4M\ncommit a+64K 64K\nrelease a\n"
+                     "expect total.mmap.reserved == 0";
+  assert_passes(text);
+  assert_outcome(text, (struct backend_functions){.apply = commit_no_pages},
+                 "a.scn:3: commit a+64K 64K\n  after this, an invariant is broken: the page at "
+                 "0x1010000 is reserved, and recorded as committed");
+  assert_outcome(text, (struct backend_functions){.apply = release_no_pages},
+                 "the page at 0x1000000 is reserved, and recorded as unmapped");
+  assert_outcome(text, (struct backend_functions){.apply = reserve_elsewhere},
+                 "the region starts at 0x1400000, not at 0x1100000");
+}
+
+static void a_call_without_a_status_fails_as_its_fault_or_for_want_of_memory(void **state) {
+  (void)state;
+  assert_passes("embed libc-heap fast-calls\n" OVERRUN "expect-damage a+8 site=f");
+  assert_passes("embed fast-calls\nlimit gc 1\nmalloc a 2 tag=gc fails=out-of-memory\n"
+                "limit gc 1 mode=fatal\nmalloc a 2 tag=gc fails=fatal-limit");
+}
+
 static void leak(void *of_records, struct backend *backend, const struct step *step,
                  struct result *result) {
   (void)step;
@@ -213,6 +259,9 @@ int main(void) {
       cmocka_unit_test(the_chosen_allocation_fails),
       cmocka_unit_test(a_refusal_that_changes_a_counter_is_caught),
       cmocka_unit_test(each_record_fails_in_turn),
+      cmocka_unit_test(an_alignment_moves_the_name_and_takes_no_room_from_the_next),
+      cmocka_unit_test(pages_that_differ_from_the_records_are_caught_at_once),
+      cmocka_unit_test(a_call_without_a_status_fails_as_its_fault_or_for_want_of_memory),
       cmocka_unit_test(a_leak_fails_the_scenario),
       cmocka_unit_test(validators_run_at_each_report_and_at_the_end),
       cmocka_unit_test(what_a_tracker_lacks_stops_without_a_failure),

@@ -1,0 +1,20 @@
+/* Takes libnmt's calls of libc's allocator and of the mapping system calls, so that a scenario can
+ * run the code that an embedding program runs, and still see and steer what that code does.
+ *
+ * The linker's --wrap brings here every such call in the program, though none in a shared library.
+ * So code that libnmt calls back must allocate through GLib. */
+#ifndef SCN_REPLAY_DIVERTED_LIBC_H
+#define SCN_REPLAY_DIVERTED_LIBC_H
+
+#include "replay/page_table.h"
+
+/* What is NULL goes to libc. */
+struct diversion {
+  const nmt_allocator *heap;
+  struct page_table *pages;
+};
+
+/* For this thread, until the next call. */
+void divert_libc(struct diversion diversion);
+
+#endif
