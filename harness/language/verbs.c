@@ -28,7 +28,7 @@ const struct verb_syntax verbs[VERB_COUNT] = {
   [VERB_REALLOC] = {"realloc", .operands = {NEEDS("BLOCK", POINTER), SIZE, TAKES("tag", TAG), SITE, FAILS}},
   [VERB_FREE] = {"free", .operands = {NEEDS("BLOCK", POINTER), FAILS}},
   [VERB_ZERO_FILL] = {"zero-fill", {NEEDS("STATE", CHOICE)}, CHOICES("off", "on")},
-  [VERB_LIMIT] = {"limit", {NEEDS("TAG", TAG_OR_TOTAL), SIZE, TAKES("mode", CHOICE)}, CHOICES("fail", "fatal")},
+  [VERB_LIMIT] = {"limit", {NEEDS("TAG", TAG_OR_TOTAL), SIZE, TAKES("mode", CHOICE), FAILS}, CHOICES("fail", "fatal")},
 
   [VERB_ARENA] = {"arena", {NAME, NEEDS("tag", TAG), TAKES("size", BYTES), TAKES("storage", CHOICE), SITE, FAILS}, NAME_ARENA, CHOICES("heap", "caller")},
   [VERB_ARENA_ALLOC] = {"arena-alloc", {NEEDS("ARENA", OBJECT), SIZE, SITE, FAILS}, .names = NAME_ARENA},

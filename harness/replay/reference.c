@@ -4,6 +4,8 @@
 #include "replay/mappings.h"
 #include "replay/stand_ins.h"
 
+enum { FIRST_PAGE_END = 4096 };
+
 struct reference {
   struct backend backend;
   nmt_tracker *tracker;
@@ -94,8 +96,9 @@ static nmt_status apply_to_block(struct reference *self, struct step *step) {
     return is_fast ? apply_without_status(self, step)
                    : nmt_malloc(self->tracker, step->bytes, step->tag, &step->object);
   void *block = (void *)step->address;
-  /* A bare address may be unmapped, and free() reads the header without asking. */
-  nmt_status status = op->object || !block ? NMT_OK : nmt_check_block(self->tracker, block);
+  /* A bare address may be unmapped, and free() reads the header of any past the first page. */
+  bool is_safe = op->object || step->address < FIRST_PAGE_END;
+  nmt_status status = is_safe ? NMT_OK : nmt_check_block(self->tracker, block);
   if (status != NMT_OK) return status;
   if (op->verb == VERB_FREE)
     return is_fast ? apply_without_status(self, step) : nmt_free(self->tracker, block);
