@@ -43,11 +43,20 @@ static int walk_stack(word *frames, int capacity) {
   return MIN(capacity, NMT_STACK_DEPTH);
 }
 
-static bool name_function(word address, char *buffer, int capacity, int *offset) {
-  const char *name = scenario_frame_name(driver.backend.scenario, address);
+static bool give_name(const char *name, char *buffer, int capacity, int *offset) {
   g_strlcpy(buffer, name ? name : "", (gsize)capacity);
   if (offset) *offset = name ? 0 : -1;
   return name != NULL;
+}
+
+static bool name_function(word address, char *buffer, int capacity, int *offset) {
+  const struct named_frame *frame = scenario_frame(driver.backend.scenario, address);
+  return give_name(frame ? frame->function : NULL, buffer, capacity, offset);
+}
+
+static bool name_library(word address, char *buffer, int capacity, int *offset) {
+  const struct named_frame *frame = scenario_frame(driver.backend.scenario, address);
+  return give_name(frame ? frame->library : NULL, buffer, capacity, offset);
 }
 
 /* A lookup asks about every 8 bytes of a page or two. */
@@ -167,7 +176,7 @@ static const struct redirection {
   functions[] = {
       {"_ZN2os16get_native_stack*", TO(walk_stack)},
       {"_ZN2os28dll_address_to_function_name*", TO(name_function)},
-      {"_ZN2os27dll_address_to_library_name*", TO(return_zero)},
+      {"_ZN2os27dll_address_to_library_name*", TO(name_library)},
       {"_ZN7Decoder15get_source_info*", TO(return_zero)},
       {"_ZN2os19is_readable_pointer*", TO(is_readable)},
       {"_ZN2os17is_readable_range*", TO(is_range_readable)},

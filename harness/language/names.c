@@ -102,6 +102,17 @@ bool bind_names(struct parser *parser, struct op *op) {
   return !parser->new_name_start || bind_new_name(parser, op);
 }
 
+/* "FUNCTION in LIBRARY", as reports put it, or only a function. */
+static struct named_frame *new_named_frame(const char *word) {
+  struct named_frame *frame = g_malloc0(sizeof *frame + strlen(word) + 1);
+  char *joint = g_strrstr(memcpy(frame->function, word, strlen(word) + 1), " in ");
+  const char *library = joint ? joint + strlen(" in ") : "";
+  if (joint == frame->function || !*library || strchr(library, ' ')) return frame;
+  *joint = '\0';
+  if (strcmp(library, "libjvm.so") != 0) frame->library = library;
+  return frame;
+}
+
 /* The scanner's word, as a frame: an address, or else a name. */
 static bool frame_of_word(struct parser *parser, uintptr_t *address) {
   struct scanner *scanner = &parser->scanner;
@@ -116,11 +127,14 @@ static bool frame_of_word(struct parser *parser, uintptr_t *address) {
   }
   *address = GPOINTER_TO_SIZE(g_hash_table_lookup(parser->frames, word));
   if (*address) return true;
-  char *kept = g_strdup(word);
-  *address = named_frame_address(parser->scenario->frame_names->len);
-  g_ptr_array_add(parser->scenario->frame_names, kept);
-  g_hash_table_insert(parser->frames, kept, GSIZE_TO_POINTER(*address));
-  return true;
+  struct named_frame *frame = new_named_frame(word);
+  *address = named_frame_address(parser->scenario->named_frames->len);
+  g_ptr_array_add(parser->scenario->named_frames, frame);
+  g_hash_table_insert(parser->frames, g_strdup(word), GSIZE_TO_POINTER(*address));
+  return !frame->library || (strlen(frame->library) <= NAME_MAX && !strchr(frame->library, '/')) ||
+         scan_fail(scanner, scanner->word_start,
+                   "a frame's library is a file name of at most %d bytes, with no folder",
+                   NAME_MAX);
 }
 
 static uint32_t add_site(struct parser *parser, const char *name, const nmt_stack *stack) {

@@ -207,7 +207,7 @@ static struct scenario *new_scenario(const char *path, GString *source) {
       .profiles = 1U << profile_index(nmt_profile_default()),
       .ops = g_array_new(FALSE, FALSE, sizeof(struct op)),
       .sites = g_array_new(FALSE, TRUE, sizeof(nmt_stack)),
-      .frame_names = g_ptr_array_new_with_free_func(g_free),
+      .named_frames = g_ptr_array_new_with_free_func(g_free),
       .texts = g_ptr_array_new_with_free_func(g_free),
   };
   g_array_set_size(scenario->sites, 1);
@@ -246,7 +246,7 @@ struct scenario *scenario_parse(const char *path, GString *source, GError **erro
                      pointer_text = g_string_new(NULL);
   g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr(GHashTable) sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr(GHashTable) frames = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) frames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GHashTable) unmade_sites = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   struct parser parser = {
       .scanner = {.path = path, .word = word, .error = error},

@@ -18,7 +18,7 @@ void scenario_free(struct scenario *scenario) {
   }
   g_array_unref(scenario->ops);
   g_array_unref(scenario->sites);
-  g_ptr_array_unref(scenario->frame_names);
+  g_ptr_array_unref(scenario->named_frames);
   g_ptr_array_unref(scenario->texts);
   g_string_free(scenario->source, TRUE);
   g_free(scenario->path);
@@ -66,8 +66,8 @@ uintptr_t named_frame_address(size_t frame_number) {
   return FIRST_FRAME_ADDRESS + frame_number * FRAME_SPACING;
 }
 
-const char *scenario_frame_name(const struct scenario *scenario, uintptr_t address) {
+const struct named_frame *scenario_frame(const struct scenario *scenario, uintptr_t address) {
   size_t number = (address - FIRST_FRAME_ADDRESS) / FRAME_SPACING;
-  bool is_named = number < scenario->frame_names->len && address == named_frame_address(number);
-  return is_named ? g_ptr_array_index(scenario->frame_names, number) : NULL;
+  bool is_named = number < scenario->named_frames->len && address == named_frame_address(number);
+  return is_named ? g_ptr_array_index(scenario->named_frames, number) : NULL;
 }

@@ -79,6 +79,11 @@ struct op {
   bool has_bytes : 1, has_tag : 1, has_site : 1;
 };
 
+struct named_frame {
+  const char *library; /* NULL for the VM's own; it lies behind the function */
+  char function[];
+};
+
 struct scenario {
   char *path;
   GString *source;
@@ -89,9 +94,9 @@ struct scenario {
   bool embeds[EMBED_PART_COUNT];
   bool prints;
 
-  GArray *ops;            /* of struct op */
-  GArray *sites;          /* of nmt_stack */
-  GPtrArray *frame_names; /* by frame number */
+  GArray *ops;             /* of struct op */
+  GArray *sites;           /* of nmt_stack */
+  GPtrArray *named_frames; /* of struct named_frame, by frame number */
   GPtrArray *texts;
   uint32_t object_count;
   uint64_t operation_count;                 /* after repeat */
@@ -139,6 +144,6 @@ char *scenario_skip_reason(const struct scenario *scenario, const nmt_profile *p
 /* Named frames get addresses where no process maps anything. */
 uintptr_t named_frame_address(size_t frame_number);
 /* NULL if no named frame is there. */
-const char *scenario_frame_name(const struct scenario *scenario, uintptr_t address);
+const struct named_frame *scenario_frame(const struct scenario *scenario, uintptr_t address);
 
 #endif

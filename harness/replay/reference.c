@@ -29,8 +29,10 @@ static void capture_site(void *self, uintptr_t caller, nmt_stack *stack) {
 }
 
 static void name_frame(void *self, uintptr_t address, nmt_frame_name *name) {
-  const char *known = scenario_frame_name(((struct backend *)self)->scenario, address);
-  if (known) g_strlcpy(name->function, known, sizeof name->function);
+  const struct named_frame *frame = scenario_frame(((struct backend *)self)->scenario, address);
+  if (!frame) return;
+  g_strlcpy(name->function, frame->function, sizeof name->function);
+  if (frame->library) g_strlcpy(name->library, frame->library, sizeof name->library);
 }
 
 static void note_fault(void *self, const nmt_fault *fault) {

@@ -134,7 +134,7 @@ static bool align_stack(const nmt_tracker *tracker, struct map_plan *plan) {
   size_t bytes = plan->end - plan->start;
   plan->start = align_up(plan->start, alignment);
   plan->end = plan->start + bytes - bytes % alignment;
-  return plan->start != 0 && plan->start < plan->end;
+  return plan->start < plan->end; /* a start that has wrapped leaves less than one unit */
 }
 
 nmt_status nmti_map_plan(nmt_tracker *tracker, const struct map_request *request,

@@ -13,6 +13,7 @@ static const char *const mistakes[][2] = {
     {"level off detail", "1:11: too many operands for 'level'"},
     {"level off\nlevel off", "2:1: a scenario has one 'level' line at most"},
     {"raw-counts\nraw-counts", "2:1: a scenario has one 'raw-counts' line at most"},
+    {"site s \"f in /lib/a.so\"", "1:8: a frame's library is a file name of at most 255 bytes"},
     {"embed", "1:6: missing part"},
     {"embed mapping", "1:7: unknown part 'mapping'; did you mean 'mappings'?"},
     {"embed mappings\nembed libc-heap", "2:1: a scenario has one 'embed' line at most"},
@@ -164,11 +165,11 @@ static void sites_are_stacks_names_or_addresses(void **state) {
       scenario_of("site s f \"g(int, #)\"\nsite idle h\nexpect gc.mmap.peak == 0 site=f\n"
                   "reserve a 1 site=s\nreserve b 1 site=f\nreserve c 1 site=0x10\n"
                   "expect gc.mmap.peak == 0 site=idle");
-  assert_string_equal(scenario_frame_name(scenario, frames_of(scenario, 1)[1]), "g(int, #)");
+  assert_string_equal(scenario_frame(scenario, frames_of(scenario, 1)[1])->function, "g(int, #)");
   assert_int_equal(frames_of(scenario, 2)[0], frames_of(scenario, 1)[0]);
   assert_int_equal(frames_of(scenario, 2)[1], 0);
   assert_int_equal(frames_of(scenario, 3)[0], 0x10);
-  assert_null(scenario_frame_name(scenario, 0x10));
+  assert_null(scenario_frame(scenario, 0x10));
 }
 
 int main(void) {
