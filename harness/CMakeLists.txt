@@ -13,7 +13,7 @@ endif()
 # What a program links that replays on the reference: see replay/diverted_libc.h.
 add_library(scn_replay INTERFACE)
 target_link_libraries(scn_replay INTERFACE scn_core)
-foreach(function malloc realloc free mmap mprotect munmap)
+foreach(function malloc realloc free mmap mmap64 mprotect munmap)
   target_link_options(scn_replay INTERFACE LINKER:--wrap=${function},-u,__wrap_${function})
 endforeach()
 

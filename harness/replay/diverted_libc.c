@@ -15,6 +15,7 @@ WRAPPED(malloc);
 WRAPPED(realloc);
 WRAPPED(free);
 WRAPPED(mmap);
+WRAPPED(mmap64);
 WRAPPED(mprotect);
 WRAPPED(munmap);
 
@@ -68,6 +69,12 @@ void *__wrap_mmap(void *address, size_t bytes, int protection, int flags, int fi
                    : change_pages(start, bytes, is_fixed ? PAGES_ANY : PAGES_UNMAPPED,
                                   state_for(protection));
   return result == 0 ? (void *)start : MAP_FAILED;
+}
+
+/* What a call of mmap becomes under _FILE_OFFSET_BITS=64. */
+void *__wrap_mmap64(void *address, size_t bytes, int protection, int flags, int file,
+                    off64_t offset) {
+  return __wrap_mmap(address, bytes, protection, flags, file, offset);
 }
 
 int __wrap_mprotect(void *address, size_t bytes, int protection) {
