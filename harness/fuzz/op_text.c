@@ -57,7 +57,7 @@ static bool is_left_out(const struct operand *operand, const struct op *op) {
   switch (operand->type) {
   case OPERAND_BYTES: return !op->has_bytes;
   case OPERAND_TAG: return op->verb == VERB_REALLOC;
-  case OPERAND_EXTRA: return op->verb == VERB_RESERVE;
+  case OPERAND_EXTRA: return op->verb == VERB_RESERVE; /* the model knows no align= */
   case OPERAND_SITE: return op->site == 0;
   case OPERAND_SCALE: return op->text == SCALE_DEFAULT;
   case OPERAND_CHOICE: return is_key(operand) && op->choice == 0;

@@ -81,29 +81,29 @@ static nmt_status apply_to_arena(struct reference *self, struct step *step) {
   return NMT_OK;
 }
 
-static nmt_status apply_without_status(struct reference *self, struct step *step) {
-  if (step->op->verb == VERB_FREE) {
-    nmt_fast_free(self->tracker, (void *)step->address);
-    return self->fault;
-  }
+static nmt_status allocate_block(struct reference *self, struct step *step) {
+  if (!self->backend.scenario->embeds[EMBED_FAST_CALLS])
+    return nmt_malloc(self->tracker, step->bytes, step->tag, &step->object);
   step->object = nmt_fast_malloc(self->tracker, step->bytes, step->tag);
   if (step->object) return NMT_OK;
   return self->fault != NMT_OK ? self->fault : NMT_ERR_OUT_OF_MEMORY;
 }
 
+static nmt_status free_block(struct reference *self, void *block) {
+  if (!self->backend.scenario->embeds[EMBED_FAST_CALLS]) return nmt_free(self->tracker, block);
+  nmt_fast_free(self->tracker, block);
+  return self->fault;
+}
+
 static nmt_status apply_to_block(struct reference *self, struct step *step) {
   const struct op *op = step->op;
-  bool is_fast = self->backend.scenario->embeds[EMBED_FAST_CALLS];
-  if (op->verb == VERB_MALLOC)
-    return is_fast ? apply_without_status(self, step)
-                   : nmt_malloc(self->tracker, step->bytes, step->tag, &step->object);
+  if (op->verb == VERB_MALLOC) return allocate_block(self, step);
   void *block = (void *)step->address;
   /* A bare address may be unmapped, and free() reads the header of any past the first page. */
   bool is_safe = op->object || step->address < FIRST_PAGE_END;
   nmt_status status = is_safe ? NMT_OK : nmt_check_block(self->tracker, block);
   if (status != NMT_OK) return status;
-  if (op->verb == VERB_FREE)
-    return is_fast ? apply_without_status(self, step) : nmt_free(self->tracker, block);
+  if (op->verb == VERB_FREE) return free_block(self, block);
   status = nmt_realloc(self->tracker, step->bytes, step->tag, &block);
   if (status == NMT_OK) step->object = block;
   return status;

@@ -7,7 +7,7 @@ SHARE=$SOURCE/harness/share
 
 commands() { scn --help | grep -oP '^  \K[a-z]+'; }
 options_of() { scn "$1" --help | grep -oP '^  (-., )?\K--[a-z-]+' | grep -vx -- --help; }
-first_words() { grep -ohP '(VERB_\w+\] = \{(\.word = )?"\K[a-z-]+|\{"\K[a-z-]+(?=", parse_))' "$SOURCE"/harness/language/{verbs,directives}.c; }
+first_words() { grep -ohP '(VERB_\w+\] = \{(\.word = )?|^ +\{)"\K[a-z-]+' "$SOURCE"/harness/language/{verbs,directives}.c; }
 profiles() { scn run --profile= 2>&1 | grep -oP 'jdk\d+'; }
 read_manual() { LC_ALL=C MANWIDTH=80 man --warnings --local-file "$SHARE/scn.1"; }
 
