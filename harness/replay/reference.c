@@ -1,23 +1,8 @@
 #include "replay/reference.h"
 
-#include "replay/diverted_libc.h"
 #include "replay/mappings.h"
+#include "replay/reference_calls.h"
 #include "replay/stand_ins.h"
-
-enum { FIRST_PAGE_END = 4096 };
-
-struct reference {
-  struct backend backend;
-  nmt_tracker *tracker;
-  const nmt_stack *site; /* of the step that is running */
-  GHashTable *arenas;    /* each live one, to its storage if that is ours */
-  size_t live_blocks;
-  nmt_status fault;     /* in that step, or NMT_OK */
-  GString *explanation; /* of the last refusal */
-  nmt_allocator heap;
-  struct diversion diversion; /* while the tracker is called */
-  char *stray_pages;          /* what the last validation found */
-};
 
 nmt_tracker *reference_tracker(const struct backend *backend) {
   return ((const struct reference *)backend)->tracker;
@@ -42,162 +27,12 @@ static void note_fault(void *self, const nmt_fault *fault) {
   *damage = (struct damage){fault->damage, true, fault->site, g_strdup(fault->text)};
 }
 
-static void append_printed(void *printed, const char *text, size_t length) {
-  g_string_append_len(printed, text, (gssize)length);
-}
-
-static nmt_status create_arena(struct reference *self, struct step *step) {
-  g_autofree nmt_arena_storage *storage =
-      step->op->choice == STORAGE_CALLER ? g_new(nmt_arena_storage, 1) : NULL;
-  nmt_arena *arena = NULL;
-  nmt_status status = nmt_arena_create(self->tracker, step->tag, step->bytes, storage, &arena);
-  if (status == NMT_OK) g_hash_table_insert(self->arenas, arena, g_steal_pointer(&storage));
-  step->object = arena;
-  return status;
-}
-
-/* Writes at both ends, so that memory outside the chunk shows as damage to the chunk. */
-static nmt_status allocate_in_arena(struct reference *self, const struct step *step) {
-  void *memory = NULL;
-  nmt_status status = nmt_arena_allocate(step->object, step->bytes, &memory);
-  if (status != NMT_OK || step->bytes == 0) return status;
-  char *bytes = memory;
-  if (!bytes || (uintptr_t)bytes % sizeof(uint64_t) != 0)
-    self->backend.broke = g_strdup("the arena's memory is not aligned to 8 bytes");
-  else
-    bytes[0] = bytes[step->bytes - 1] = 0;
-  return status;
-}
-
-static nmt_status apply_to_arena(struct reference *self, struct step *step) {
-  switch (step->op->verb) {
-  case VERB_ARENA: return create_arena(self, step);
-  case VERB_ARENA_ALLOC: return allocate_in_arena(self, step);
-  case VERB_ARENA_ROLLBACK: return nmt_arena_rollback(step->object, step->mark->reference);
-  case VERB_ARENA_MARK: step->mark->reference = nmt_arena_position(step->object); break;
-  case VERB_ARENA_DESTROY: g_hash_table_remove(self->arenas, step->object); break;
-  default: nmt_clean_chunk_pool(self->tracker);
-  }
-  return NMT_OK;
-}
-
-static nmt_status allocate_block(struct reference *self, struct step *step) {
-  if (!self->backend.scenario->embeds[EMBED_FAST_CALLS])
-    return nmt_malloc(self->tracker, step->bytes, step->tag, &step->object);
-  step->object = nmt_fast_malloc(self->tracker, step->bytes, step->tag);
-  if (step->object) return NMT_OK;
-  return self->fault != NMT_OK ? self->fault : NMT_ERR_OUT_OF_MEMORY;
-}
-
-static nmt_status free_block(struct reference *self, void *block) {
-  if (!self->backend.scenario->embeds[EMBED_FAST_CALLS]) return nmt_free(self->tracker, block);
-  nmt_fast_free(self->tracker, block);
-  return self->fault;
-}
-
-static nmt_status apply_to_block(struct reference *self, struct step *step) {
-  const struct op *op = step->op;
-  if (op->verb == VERB_MALLOC) return allocate_block(self, step);
-  void *block = (void *)step->address;
-  /* A bare address may be unmapped, and free() reads the header of any past the first page. */
-  bool is_safe = op->object || step->address < FIRST_PAGE_END;
-  nmt_status status = is_safe ? NMT_OK : nmt_check_block(self->tracker, block);
-  if (status != NMT_OK) return status;
-  if (op->verb == VERB_FREE) return free_block(self, block);
-  status = nmt_realloc(self->tracker, step->bytes, step->tag, &block);
-  if (status == NMT_OK) step->object = block;
-  return status;
-}
-
-static nmt_status set_runtime_figures(nmt_tracker *tracker, nmt_runtime_figure first,
-                                      const uint64_t *values, unsigned count) {
-  for (unsigned i = 0; i < count; i++) nmt_set_runtime_figure(tracker, first + i, values[i]);
-  return NMT_OK;
-}
-
-static nmt_status print_converted(nmt_tracker *tracker, const struct step *step, nmt_sink sink) {
-  nmt_report *report = NULL;
-  nmt_status status = nmt_report_take(tracker, step->op->choice, step->text, &report);
-  if (status == NMT_OK) nmt_report_render(report, op_output_profile(step->op), sink);
-  nmt_report_destroy(report);
-  return status;
-}
-
-/* In a scenario a reply such as "No baseline for comparison" is output like any other. */
-static nmt_status print(struct reference *self, const struct step *step) {
-  nmt_sink sink = {append_printed, self->backend.printed};
-  const struct op *op = step->op;
-  if (op_output_profile(op)) return print_converted(self->tracker, step, sink);
-  nmt_status status = NMT_OK;
-  if (op->verb == VERB_BASELINE)
-    status = nmt_baseline(self->tracker);
-  else if (op->verb == VERB_PP)
-    status = nmt_print_pointer(self->tracker, step->address, sink);
-  else if (op->choice == REPORT_AT_EXIT)
-    status = nmt_print_exit_report(self->tracker, sink);
-  else
-    status = nmt_print_report(self->tracker, op->choice, step->text, sink);
-  return status == NMT_ERR_OUT_OF_MEMORY || op->fails ? status : NMT_OK;
-}
-
-static nmt_status create_file(nmt_tracker *tracker, struct step *step) {
-  nmt_memory_file *file = NULL;
-  nmt_status status = nmt_memory_file_create(tracker, step->text, &file);
-  step->object = file;
-  return status;
-}
-
-static nmt_status call_tracker(struct backend *backend, struct step *step) {
-  struct reference *self = (struct reference *)backend;
-  nmt_tracker *tracker = self->tracker;
-  const struct op *op = step->op;
-  self->site = step->site;
-  if (self->diversion.pages && op->verb <= VERB_RELEASE)
-    return apply_to_mapping(backend, tracker, self->diversion.pages, step);
-  switch (op->verb) {
-  case VERB_RESERVE: return nmt_record_reserve(tracker, step->address, step->bytes, step->tag);
-  case VERB_COMMIT: return nmt_record_commit(tracker, step->address, step->bytes);
-  case VERB_UNCOMMIT: return nmt_record_uncommit(tracker, step->address, step->bytes);
-  case VERB_RELEASE: return nmt_record_release(tracker, step->address, step->bytes);
-  case VERB_RETAG: return nmt_record_retag(tracker, step->address, step->bytes, step->tag);
-  case VERB_SPLIT:
-    return nmt_record_split(tracker, step->address, step->bytes, op->extra[0], step->tag,
-                            op->high_tag);
-  case VERB_THREAD_START: return nmt_record_thread_start(tracker, step->address, step->bytes);
-  case VERB_THREAD_END: return nmt_record_thread_end(tracker, step->address, step->bytes);
-  case VERB_FILE: return create_file(tracker, step);
-  case VERB_FILE_ALLOC:
-    return nmt_memory_file_allocate(step->object, step->address, step->bytes, step->tag);
-  case VERB_FILE_FREE: return nmt_memory_file_free(step->object, step->address, step->bytes);
-  case VERB_MALLOC:
-  case VERB_REALLOC:
-  case VERB_FREE: return apply_to_block(self, step);
-  case VERB_ZERO_FILL: nmt_set_zero_fill(tracker, op->choice); return NMT_OK;
-  case VERB_LIMIT: return nmt_set_malloc_limit(tracker, step->tag, step->bytes, op->choice);
-  case VERB_EXPLAIN: g_string_assign(backend->printed, self->explanation->str); return NMT_OK;
-  case VERB_CLASSES:
-    return set_runtime_figures(tracker, NMT_RUNTIME_INSTANCE_CLASSES,
-                               (uint64_t[]){op->bytes, op->extra[0]}, 2);
-  case VERB_METASPACE:
-    return set_runtime_figures(tracker,
-                               op->choice == SPACE_CLASS ? NMT_RUNTIME_CLASS_SPACE_RESERVED
-                                                         : NMT_RUNTIME_METADATA_RESERVED,
-                               (uint64_t[]){op->address, op->bytes, op->extra[0], op->extra[1]}, 4);
-  case VERB_READONLY:
-    return nmt_set_runtime_figure(tracker, NMT_RUNTIME_SHARED_READONLY, op->bytes);
-  case VERB_BASELINE:
-  case VERB_REPORT:
-  case VERB_PP: return print(self, step);
-  default: return apply_to_arena(self, step);
-  }
-}
-
 static nmt_status apply(struct backend *backend, struct step *step) {
   struct reference *self = (struct reference *)backend;
   enum verb verb = step->op->verb;
   self->fault = NMT_OK;
   divert_libc(self->diversion);
-  nmt_status status = call_tracker(backend, step);
+  nmt_status status = call_tracker(self, step);
   divert_libc((struct diversion){0});
   if (status == NMT_OK) {
     if (verb == VERB_MALLOC || (verb == VERB_REALLOC && !step->address)) self->live_blocks++;

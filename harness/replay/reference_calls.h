@@ -1,0 +1,23 @@
+/* The call of libnmt that each verb stands for. */
+#ifndef SCN_REPLAY_REFERENCE_CALLS_H
+#define SCN_REPLAY_REFERENCE_CALLS_H
+
+#include "replay/backend.h"
+#include "replay/diverted_libc.h"
+
+struct reference {
+  struct backend backend;
+  nmt_tracker *tracker;
+  const nmt_stack *site; /* of the step that is running */
+  GHashTable *arenas;    /* each live one, to its storage if that is ours */
+  size_t live_blocks;
+  nmt_status fault;     /* in that step, or NMT_OK */
+  GString *explanation; /* of the last refusal */
+  nmt_allocator heap;
+  struct diversion diversion; /* while the tracker is called */
+  char *stray_pages;          /* what the last validation found */
+};
+
+nmt_status call_tracker(struct reference *self, struct step *step);
+
+#endif
