@@ -70,6 +70,13 @@ static bool parse_fail_every_record(struct parser *parser) {
   return only_once(parser, &parser->scenario->fails_every_record);
 }
 
+static bool parse_record_limit(struct parser *parser) {
+  struct scanner *scanner = &parser->scanner;
+  uint64_t *limit = &parser->scenario->record_limit;
+  return only_once(parser, &(bool){*limit > 0}) && scan_size(scanner, "SIZE", limit) &&
+         (*limit > 0 || scan_fail(scanner, scanner->word_start, "a record-limit is above 0"));
+}
+
 static bool parse_embed(struct parser *parser) {
   static const char *const words[] = {"libc-heap", "fast-calls", "mappings", NULL};
   if (!only_once(parser, &parser->has_embed)) return false;
@@ -93,6 +100,7 @@ static const struct directive {
     {"thread-per-step", parse_thread_per_step},
     {"raw-counts", parse_raw_counts},
     {"fail-every-record", parse_fail_every_record},
+    {"record-limit", parse_record_limit},
     {"embed", parse_embed},
 };
 

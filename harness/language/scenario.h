@@ -91,6 +91,7 @@ struct scenario {
   uint32_t profiles; /* a bit for each index of nmt_profile_at */
   char *skip_reasons[MOST_PROFILES], *xfail_reasons[MOST_PROFILES];
   bool thread_per_step, raw_counts, fails_every_record;
+  uint64_t record_limit; /* 0: none */
   bool embeds[EMBED_PART_COUNT];
   bool prints;
 

@@ -5,11 +5,16 @@
 #include "support/cli.h"
 
 struct record_heap {
-  size_t live;
+  GHashTable *sizes; /* of the live records */
+  size_t live_bytes;
   size_t calls_until_failure; /* 0: none is to fail */
+  size_t most_bytes;          /* 0: no limit */
+  bool met_limit;
 };
 
 /* For a heap that is all zeros at first. It is not thread-safe. */
 nmt_allocator record_heap_allocator(struct record_heap *heap);
+/* Frees what is left. */
+void record_heap_clear(struct record_heap *heap);
 
 #endif

@@ -31,9 +31,12 @@ static nmt_status apply(struct backend *backend, struct step *step) {
   struct reference *self = (struct reference *)backend;
   enum verb verb = step->op->verb;
   self->fault = NMT_OK;
+  backend->records.met_limit = false;
+  backend->records.most_bytes = backend->scenario->record_limit;
   divert_libc(self->diversion);
   nmt_status status = call_tracker(self, step);
   divert_libc((struct diversion){0});
+  backend->records.most_bytes = 0; /* our own checks copy the map */
   if (status == NMT_OK) {
     if (verb == VERB_MALLOC || (verb == VERB_REALLOC && !step->address)) self->live_blocks++;
     if (verb == VERB_FREE && step->address) self->live_blocks--;
@@ -70,6 +73,17 @@ static const char *validate(struct backend *backend) {
 
 static void destroy_arena(void *arena) { nmt_arena_destroy(arena); }
 
+/* With `fail-every-record`, what a failed try leaves behind shows as a leak at the end. */
+static void create_tracker(struct reference *self, const nmt_options *options) {
+  struct record_heap *records = &self->backend.records;
+  for (size_t nth = self->backend.scenario->fails_every_record;; nth++) {
+    records->calls_until_failure = nth;
+    if (nmt_tracker_create(options, &self->tracker) == NMT_OK) break;
+    if (nth == 0 || records->calls_until_failure > 0) g_error("out of memory");
+  }
+  records->calls_until_failure = 0;
+}
+
 struct backend *reference_backend_new(const struct scenario *scenario, const nmt_profile *profile) {
   static const struct backend_functions functions = {apply, read_figure, region_bytes_from,
                                                      validate};
@@ -92,7 +106,7 @@ struct backend *reference_backend_new(const struct scenario *scenario, const nmt
   options.stack_source = &(nmt_stack_source){capture_site, name_frame, self};
   options.on_fault = note_fault;
   options.fault_context = self;
-  if (nmt_tracker_create(&options, &self->tracker) != NMT_OK) g_error("out of memory");
+  create_tracker(self, &options);
   return &self->backend;
 }
 
@@ -102,10 +116,11 @@ const char *reference_backend_free(struct backend *backend) {
   g_hash_table_unref(self->arenas);
   nmt_tracker_destroy(self->tracker);
   divert_libc((struct diversion){0});
-  const char *leak = backend->records.live > 0                       ? "records"
+  const char *leak = backend->records.live_bytes > 0                 ? "records"
                      : backend->heap.unreleased != self->live_blocks ? "blocks or chunks"
                                                                      : NULL;
   guarded_heap_clear(&backend->heap);
+  record_heap_clear(&backend->records);
   g_clear_pointer(&self->diversion.pages, page_table_free);
   g_free(self->stray_pages);
   g_string_free(self->explanation, TRUE);

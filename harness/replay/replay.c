@@ -74,6 +74,9 @@ static void fail_status(struct player *player, const struct op *op, nmt_status s
     player_fail(player, kind,
                 "out of memory: the scenario asks for more real memory than this machine has");
     player->result->bad_input = true;
+  } else if (status == NMT_ERR_OUT_OF_MEMORY && backend->records.met_limit) {
+    g_autofree char *limit = size_text(player->scenario->record_limit);
+    player_fail(player, kind, "the tracker's own records would pass the record-limit of %s", limit);
   } else if (status == NMT_OK) {
     player_fail(player, kind, "expected it to fail with %s, but it succeeded",
                 nmt_status_name(op->fails));
@@ -95,7 +98,7 @@ static nmt_status apply_past_every_failure(struct player *player, struct step *s
   read_all_figures(backend, &before);
   const struct step untried = *step;
   for (size_t nth = 1, restarts = 0;; *step = untried) {
-    size_t held = records->live;
+    size_t held = records->live_bytes;
     records->calls_until_failure = nth;
     nmt_status status = backend->functions->apply(backend, step);
     bool got_all = records->calls_until_failure > 0;
@@ -108,7 +111,7 @@ static nmt_status apply_past_every_failure(struct player *player, struct step *s
     check_unchanged(player, &before);
     validate(player);
     /* A table that has grown stays so, and the later records then come sooner. */
-    nth = records->live != held && restarts++ < MOST_RESTARTS ? 1 : nth + 1;
+    nth = records->live_bytes != held && restarts++ < MOST_RESTARTS ? 1 : nth + 1;
   }
 }
 

@@ -134,6 +134,17 @@ static void each_record_fails_in_turn(void **state) {
                  "refused, but mtNone.mmap.reserved went from 0 to 4096");
 }
 
+static void records_past_their_limit_are_refused(void **state) {
+  (void)state;
+  assert_passes("record-limit 64K\nreserve a 1G\nrepeat 100 step=8K\ncommit a 4K\nend\nreport");
+  assert_fails("record-limit 64K\nreserve a 1G\nrepeat 9999 step=8K\ncommit a 4K\nend\nreport",
+               "4: commit a 4K\n  the tracker's own records would pass the record-limit of 64K");
+  assert_passes("record-limit 1\nembed mappings\nreserve a 4K fails=out-of-memory");
+  assert_fails("record-limit 1\nlevel summary\nreport fails=out-of-memory\nfail-alloc\n"
+               "malloc a 1 tag=gc",
+               "it was refused with out-of-memory");
+}
+
 static void an_alignment_moves_the_name_and_takes_no_room_from_the_next(void **state) {
   (void)state;
   assert_passes("reserve a 1M at=5M align=4M\ncommit 8M 1M\nuncommit a 4K\n"
@@ -185,7 +196,7 @@ static void leak(void *of_records, struct backend *backend, const struct step *s
   (void)result;
   void *block = NULL;
   if (*(bool *)of_records)
-    backend->records.live++;
+    backend->records.live_bytes++;
   else
     nmt_malloc(reference_tracker(backend), 1, NMT_TAG_GC, &block);
 }
@@ -259,6 +270,7 @@ int main(void) {
       cmocka_unit_test(the_chosen_allocation_fails),
       cmocka_unit_test(a_refusal_that_changes_a_counter_is_caught),
       cmocka_unit_test(each_record_fails_in_turn),
+      cmocka_unit_test(records_past_their_limit_are_refused),
       cmocka_unit_test(an_alignment_moves_the_name_and_takes_no_room_from_the_next),
       cmocka_unit_test(pages_that_differ_from_the_records_are_caught_at_once),
       cmocka_unit_test(a_call_without_a_status_fails_as_its_fault_or_for_want_of_memory),

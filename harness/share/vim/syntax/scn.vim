@@ -16,7 +16,7 @@ syntax keyword scnVerb contained classes metaspace readonly baseline report pp e
 syntax keyword scnCheck contained expect expect-bytes expect-damage
 syntax keyword scnRepeat contained repeat end
 syntax keyword scnDirective contained level profiles skip xfail site
-syntax keyword scnDirective contained thread-per-step raw-counts fail-every-record embed
+syntax keyword scnDirective contained thread-per-step raw-counts fail-every-record record-limit embed
 
 syntax match scnKey /\s\@1<=\a\+\ze\s*==\@!/
 syntax match scnNumber /[[:alnum:]_.]\@1<!\%(0x\x\+\|\d\+\)[KMGT]\=B\=\w\@!/
