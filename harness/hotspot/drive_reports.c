@@ -1,7 +1,6 @@
 /* Reports, baselines, pp and the runtime's figures on the real library. */
 #include "hotspot/driver.h"
 #include "hotspot/ties.h"
-#include "language/verbs.h"
 #include "replay/result.h"
 #include "support/text_file.h"
 
@@ -77,6 +76,12 @@ static const char *detail_in_bytes(void) {
   return output.text;
 }
 
+static nmt_status status_of_lookup(const char *reply) {
+  if (*reply) return NMT_OK;
+  bool is_off = driver.backend.scenario->level == NMT_LEVEL_OFF;
+  return is_off ? NMT_ERR_TRACKING_OFF : NMT_ERR_UNKNOWN_POINTER;
+}
+
 static nmt_status status_of_reply(const char *reply) {
   if (g_str_has_prefix(reply, "Native memory tracking is not")) return NMT_ERR_TRACKING_OFF;
   if (g_str_has_prefix(reply, "Detail tracking is not")) return NMT_ERR_NO_DETAIL;
@@ -110,12 +115,13 @@ static nmt_status print(const struct step *step) {
   } else if (at_exit) {
     print_exit_report();
   } else {
-    run_command(op->verb == VERB_BASELINE ? "baseline" : verbs[VERB_REPORT].choices[op->choice],
+    run_command(op->verb == VERB_BASELINE ? "baseline" : nmt_report_kind_name(op->choice),
                 step->text);
   }
   counters_after_snapshot();
 
   g_string_assign(driver.backend.printed, output.text);
+  if (op->verb == VERB_PP) return op->fails ? status_of_lookup(output.text) : NMT_OK;
   nmt_status status = op->fails ? status_of_reply(output.text) : NMT_OK;
   if (op->verb == VERB_REPORT) order_ties(driver.backend.printed, detail_in_bytes);
   return status;
@@ -140,6 +146,7 @@ nmt_status drive_reports(const struct step *step) {
   switch (step->op->verb) {
   case VERB_CLASSES: set_classes(step->op); return NMT_OK;
   case VERB_METASPACE: set_metaspace(step->op); return NMT_OK;
+  case VERB_VALIDATE: return lacking("HotSpot has no check of its own records");
   case VERB_EXPLAIN: return lacking("HotSpot has other words for its errors");
   case VERB_READONLY: driver.readonly_bytes = step->bytes; return NMT_OK;
   default: return print(step);

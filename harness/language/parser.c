@@ -87,7 +87,7 @@ static bool add_op(struct parser *parser, struct op *op) {
   scenario->prints |= op_prints(op);
   parser->has_refusal |= op->fails != NMT_OK;
   parser->has_check |= op->fails || op->verb == VERB_EXPECT || op->verb == VERB_EXPECT_BYTES ||
-                       op->verb == VERB_EXPECT_DAMAGE;
+                       op->verb == VERB_EXPECT_DAMAGE || op->verb == VERB_VALIDATE;
   g_array_append_val(scenario->ops, *op);
   return true;
 }

@@ -41,9 +41,10 @@ const struct verb_syntax verbs[VERB_COUNT] = {
   [VERB_METASPACE] = {"metaspace", {NEEDS("SPACE", CHOICE), NEEDS("reserved", OFFSET), NEEDS("committed", BYTES), NEEDS("used", EXTRA), TAKES("free", SECOND_EXTRA)}, CHOICES("metadata", "class")},
   [VERB_READONLY] = {"readonly", .operands = {SIZE}},
 
+  [VERB_VALIDATE] = {"validate", .operands = {FAILS}},
   [VERB_BASELINE] = {"baseline", .operands = {FAILS}},
   [VERB_REPORT] = {"report", {TAKES("KIND", CHOICE), TAKES("scale", SCALE), TAKES("as", PROFILE), FAILS}, CHOICES("summary", "detail", "summary.diff", "detail.diff", "exit")},
-  [VERB_PP] = {"pp", .operands = {NEEDS("WHERE", POINTER)}},
+  [VERB_PP] = {"pp", .operands = {NEEDS("WHERE", POINTER), FAILS}},
   [VERB_EXPLAIN] = {.word = "explain"},
 
   [VERB_WRITE] = {"write", .operands = {NEEDS("WHERE", IN_BLOCK), NEEDS("BYTE", EXTRA), TAKES("count", BYTES)}},

@@ -27,6 +27,7 @@ struct player {
   struct result *result;
   struct holding *holdings; /* by object number */
   bool *has_failed;         /* by op */
+  bool is_known_broken;     /* the last `validate` expected a broken invariant */
   uint32_t op;              /* the one that is running */
   uint64_t shift;           /* what the repeats around it add to an address */
 };

@@ -46,6 +46,7 @@ static nmt_status apply(struct backend *backend, struct step *step) {
   } else {
     g_string_printf(self->explanation, "%s: %s\n", nmt_status_name(status),
                     nmt_status_meaning(status));
+    if (verb == VERB_VALIDATE) g_string_append_printf(self->explanation, "%s\n", self->broken_rule);
   }
   return status;
 }

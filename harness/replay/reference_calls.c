@@ -147,6 +147,7 @@ nmt_status call_tracker(struct reference *self, struct step *step) {
                                (uint64_t[]){op->address, op->bytes, op->extra[0], op->extra[1]}, 4);
   case VERB_READONLY:
     return nmt_set_runtime_figure(tracker, NMT_RUNTIME_SHARED_READONLY, op->bytes);
+  case VERB_VALIDATE: return nmt_tracker_validate(tracker, &self->broken_rule);
   case VERB_BASELINE:
   case VERB_REPORT:
   case VERB_PP: return print(self, step);

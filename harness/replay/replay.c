@@ -28,6 +28,7 @@ bool player_was_interrupted(struct player *player) {
 
 static void validate(struct player *player) {
   const struct backend_functions *functions = player->backend->functions;
+  if (player->is_known_broken) return;
   const char *broken_rule = functions->validate ? functions->validate(player->backend) : NULL;
   if (!broken_rule) return;
   player_fail(player, "broken invariant", "after this, an invariant is broken: %s", broken_rule);
@@ -38,7 +39,10 @@ static void append_heading(GString *transcript, const struct step *step) {
   const struct op *op = step->op;
   bool is_report = op->verb == VERB_REPORT;
   g_string_append_printf(transcript, HEADING_MARK "%s", verbs[op->verb].word);
-  if (is_report) g_string_append_printf(transcript, " %s", verbs[op->verb].choices[op->choice]);
+  if (is_report)
+    g_string_append_printf(transcript, " %s",
+                           op->choice == REPORT_AT_EXIT ? "exit"
+                                                        : nmt_report_kind_name(op->choice));
   if (step->text)
     g_string_append_printf(transcript, " %s%s", is_report ? "scale=" : "", step->text);
   if (op_output_profile(op))
@@ -47,14 +51,9 @@ static void append_heading(GString *transcript, const struct step *step) {
 }
 
 static void add_section(struct player *player, const struct step *step) {
-  const struct op *op = step->op;
   GString *transcript = player->result->transcript, *printed = player->backend->printed;
   append_heading(transcript, step);
-  if (op->object) {
-    /* Where the block really is may be an address that the scenario has reserved, by chance. */
-    if (strstr(printed->str, " memory region [")) g_string_truncate(printed, 0);
-    show_stand_ins(printed, step);
-  }
+  show_stand_ins(printed, step);
   g_string_append_len(transcript, printed->str, (gssize)printed->len);
   g_array_append_val(player->result->section_ops, player->op);
   if (transcript->len <= (size_t)MOST_TRANSCRIPT_MEGABYTES * MEGABYTE) return;
@@ -129,10 +128,18 @@ static void apply(struct player *player, struct step *step) {
                           : backend->functions->apply(backend, step);
   backend->heap.keeps_release = false;
   if (player_was_interrupted(player)) return;
+  /* Where a block really is may be an address that the scenario has reserved, by chance. */
+  if (op->verb == VERB_PP && op->object && strstr(backend->printed->str, " memory region [")) {
+    g_string_truncate(backend->printed, 0);
+    if (op->fails) status = NMT_ERR_UNKNOWN_POINTER;
+  }
+  if (op->verb == VERB_VALIDATE) player->is_known_broken = op->fails == NMT_ERR_INCONSISTENT;
 
   if (backend->withheld) {
     backend->withheld = false;
     player->result->withheld++;
+  } else if (status == NMT_ERR_INCONSISTENT && !op->fails) {
+    validate(player); /* which names the rule */
   } else if (status != op->fails) {
     fail_status(player, op, status);
   } else if (op->fails) {

@@ -227,6 +227,28 @@ static void validators_run_at_each_report_and_at_the_end(void **state) {
   assert_outcome("expect gc.mmap.peak == 0\nbaseline", faults, "a.scn:2: baseline");
 }
 
+/* Gives the block mtGC's tag, and a seal to match. */
+#define SEALED_DAMAGE                                                                              \
+  "level summary\nmalloc a 100 tag=test\nwrite a-9 6\nwrite a-4 0x4c\nwrite a-3 0xaa\nfree a\n"
+
+static void a_broken_invariant_passes_only_where_it_is_expected(void **state) {
+  (void)state;
+  assert_passes("validate");
+  assert_fails("validate fails=inconsistent", "expected it to fail with inconsistent");
+  assert_fails(SEALED_DAMAGE "report", "a peak must be at least the present value");
+  assert_passes(SEALED_DAMAGE "validate fails=inconsistent\nreport");
+  assert_fails(SEALED_DAMAGE "validate fails=inconsistent\nvalidate\nreport",
+               "8: validate\n  after this, an invariant is broken: a peak must");
+}
+
+static void a_lookup_fails_only_if_that_is_asked_for(void **state) {
+  (void)state;
+  assert_passes("pp 4K\npp 4K fails=unknown-pointer");
+  assert_fails("reserve a 4K\npp a fails=unknown-pointer", "but it succeeded");
+  assert_passes("reserve all 0x7fffffff0000 at=4K\nmalloc a 8K tag=gc\n"
+                "pp a+6K fails=unknown-pointer");
+}
+
 static nmt_status lack_baselines(struct backend *backend, struct step *step) {
   if (step->op->verb == VERB_BASELINE) backend->lacks = "no baselines";
   return honest->apply(backend, step);
@@ -276,6 +298,8 @@ int main(void) {
       cmocka_unit_test(a_call_without_a_status_fails_as_its_fault_or_for_want_of_memory),
       cmocka_unit_test(a_leak_fails_the_scenario),
       cmocka_unit_test(validators_run_at_each_report_and_at_the_end),
+      cmocka_unit_test(a_broken_invariant_passes_only_where_it_is_expected),
+      cmocka_unit_test(a_lookup_fails_only_if_that_is_asked_for),
       cmocka_unit_test(what_a_tracker_lacks_stops_without_a_failure),
       cmocka_unit_test(a_result_survives_packing),
   };

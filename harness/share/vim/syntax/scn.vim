@@ -13,7 +13,7 @@ syntax keyword scnVerb contained file file-alloc file-free
 syntax keyword scnVerb contained malloc realloc free zero-fill limit fail-alloc write
 syntax keyword scnVerb contained arena arena-alloc arena-mark arena-rollback arena-destroy pool-clean
 syntax keyword scnVerb contained classes metaspace readonly baseline report pp explain
-syntax keyword scnCheck contained expect expect-bytes expect-damage
+syntax keyword scnCheck contained expect expect-bytes expect-damage validate
 syntax keyword scnRepeat contained repeat end
 syntax keyword scnDirective contained level profiles skip xfail site
 syntax keyword scnDirective contained thread-per-step raw-counts fail-every-record record-limit embed
