@@ -13,9 +13,11 @@ endif()
 # What a program links that replays on the reference: see replay/diverted_libc.h.
 add_library(scn_replay INTERFACE)
 target_link_libraries(scn_replay INTERFACE scn_core)
-foreach(function malloc realloc free mmap mmap64 mprotect munmap)
+foreach(function malloc realloc free mmap mmap64 mprotect munmap write fputs abort)
   target_link_options(scn_replay INTERFACE LINKER:--wrap=${function},-u,__wrap_${function})
 endforeach()
+# So that they keep their names when the program is stripped: see replay/real_frames.h.
+target_link_options(scn_replay INTERFACE "LINKER:--export-dynamic-symbol=scn_frame_*")
 
 add_executable(scn main.c)
 target_compile_definitions(scn PRIVATE SCN_VERSION="${PROJECT_VERSION}")

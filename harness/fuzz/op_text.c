@@ -62,7 +62,10 @@ static bool is_left_out(const struct operand *operand, const struct op *op) {
   case OPERAND_SCALE: return op->text == SCALE_DEFAULT;
   case OPERAND_CHOICE: return is_key(operand) && op->choice == 0;
   case OPERAND_FAILS: return !op->fails;
-  default: return operand->type == OPERAND_TEXT || operand->type == OPERAND_PROFILE;
+  case OPERAND_TEXT:
+  case OPERAND_PROFILE:
+  case OPERAND_SECOND_PROFILE: return true;
+  default: return false;
   }
 }
 

@@ -78,7 +78,8 @@ static bool parse_record_limit(struct parser *parser) {
 }
 
 static bool parse_embed(struct parser *parser) {
-  static const char *const words[] = {"libc-heap", "fast-calls", "mappings", NULL};
+  static const char *const words[] = {"libc-heap", "fast-calls",  "mappings",
+                                      "stdio",     "real-stacks", NULL};
   if (!only_once(parser, &parser->has_embed)) return false;
   do {
     uint8_t part = 0;

@@ -95,12 +95,12 @@ static bool parse_scale(struct parser *parser, struct op *op) {
   return true;
 }
 
-static bool parse_profile(struct scanner *scanner, struct op *op) {
+static bool parse_profile(struct scanner *scanner, uint64_t *number) {
   const char *names[MOST_PROFILES + 1] = {0};
   list_profile_names(names);
   uint8_t index = 0;
   if (!scan_choice(scanner, "profile", names, &index)) return false;
-  op->extra[0] = index + 1U;
+  *number = index + 1U;
   return true;
 }
 
@@ -155,7 +155,8 @@ static bool parse_value(struct parser *parser, const struct operand *operand, st
   case OPERAND_CHOICE: return scan_choice(scanner, operand->label, verb->choices, &op->choice);
   case OPERAND_TEXT: return parse_text(parser, operand->label, op);
   case OPERAND_SCALE: return parse_scale(parser, op);
-  case OPERAND_PROFILE: return parse_profile(scanner, op);
+  case OPERAND_PROFILE: return parse_profile(scanner, &op->extra[0]);
+  case OPERAND_SECOND_PROFILE: return parse_profile(scanner, &op->extra[1]);
   case OPERAND_FIGURE: return parse_figure(scanner, op);
   case OPERAND_COMPARISON: return parse_comparison(scanner, op);
   case OPERAND_FAILS: return parse_fails(scanner, op);

@@ -131,15 +131,13 @@ static const char *return_to(struct parser *parser, const struct op *op) {
   return scanner->at;
 }
 
-/* The thread library maps stacks, and some releases record their pages as they are not. */
-static bool check_mapped_regions(struct parser *parser) {
+static bool check_embedding(struct parser *parser) {
   const struct scenario *scenario = parser->scenario;
-  for (size_t i = 0; scenario->embeds[EMBED_MAPPINGS] && i < scenario->ops->len; i++) {
-    const struct op *op = scenario_op(scenario, i);
-    bool has_stack_tag = op->tag == NMT_TAG_THREAD_STACK || op->high_tag == NMT_TAG_THREAD_STACK;
-    if (op->verb == VERB_THREAD_START || (op->verb <= VERB_SPLIT && has_stack_tag))
-      return scan_fail(&parser->scanner, return_to(parser, op),
-                       "a scenario with 'embed mappings' can have no thread stacks");
+  for (size_t i = 0; parser->has_embed && i < scenario->ops->len; i++) {
+    const char *problem = embedding_problem(scenario, scenario_op(scenario, i));
+    if (problem)
+      return scan_fail(&parser->scanner, return_to(parser, scenario_op(scenario, i)), "%s",
+                       problem);
   }
   return true;
 }
@@ -164,7 +162,7 @@ static bool check_whole_file(struct parser *parser) {
                        "%s has no tag %s; take it out of 'profiles', or skip it",
                        nmt_profile_name(profile), nmt_tag_name(tag));
   }
-  return check_mapped_regions(parser) && check_expected_sites(parser);
+  return check_embedding(parser) && check_expected_sites(parser);
 }
 
 static bool for_each_line(struct parser *parser, bool (*take)(struct parser *parser)) {

@@ -48,6 +48,10 @@ const struct directive *scanned_directive(const struct scanner *scanner);
 bool parse_directive(struct parser *parser, const struct directive *directive);
 void suggest_directives(struct suggestion *suggestion);
 
+/* embedding.c */
+/* Why the scenario's `embed` line rules the op out, or NULL. */
+const char *embedding_problem(const struct scenario *scenario, const struct op *op);
+
 /* operands.c */
 bool parse_operands(struct parser *parser, struct op *op);
 uint32_t add_text(struct scenario *scenario, const char *text);

@@ -9,6 +9,7 @@ enum {
   MOST_OPERATIONS = 20000000, /* after repeat */
   DEEPEST_REPEAT = 8,
   MOST_PROFILES = 32,
+  MOST_REAL_FRAMES = 16,  /* with `embed real-stacks` */
   BLOCK_REACH_BYTES = 32, /* how far outside a block a scenario may point */
 };
 
@@ -63,7 +64,14 @@ enum comparison { IS_EQUAL, IS_NOT_EQUAL, IS_AT_MOST, IS_AT_LEAST, IS_LESS, IS_G
 enum { RESERVE_ALIGNMENT, RESERVE_ROUNDING };
 
 /* The words of an `embed` line. */
-enum embedded_part { EMBED_LIBC_HEAP, EMBED_FAST_CALLS, EMBED_MAPPINGS, EMBED_PART_COUNT };
+enum embedded_part {
+  EMBED_LIBC_HEAP,
+  EMBED_FAST_CALLS,
+  EMBED_MAPPINGS,
+  EMBED_STDIO,
+  EMBED_REAL_STACKS,
+  EMBED_PART_COUNT
+};
 
 /* One line that does something. Verbs.c says which operand goes to which field. */
 struct op {
@@ -123,6 +131,11 @@ static inline const char *op_text(const struct scenario *scenario, const struct 
 /* The profile that a report's as= names, or NULL. */
 static inline const nmt_profile *op_output_profile(const struct op *op) {
   return op->verb == VERB_REPORT && op->extra[0] ? nmt_profile_at(op->extra[0] - 1) : NULL;
+}
+
+/* The profile that a report's reread= names, or NULL. */
+static inline const nmt_profile *op_reread_profile(const struct op *op) {
+  return op->verb == VERB_REPORT && op->extra[1] ? nmt_profile_at(op->extra[1] - 1) : NULL;
 }
 
 static inline bool op_prints(const struct op *op) {

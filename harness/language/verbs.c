@@ -43,7 +43,7 @@ const struct verb_syntax verbs[VERB_COUNT] = {
 
   [VERB_VALIDATE] = {"validate", .operands = {FAILS}},
   [VERB_BASELINE] = {"baseline", .operands = {FAILS}},
-  [VERB_REPORT] = {"report", {TAKES("KIND", CHOICE), TAKES("scale", SCALE), TAKES("as", PROFILE), FAILS}, CHOICES("summary", "detail", "summary.diff", "detail.diff", "exit")},
+  [VERB_REPORT] = {"report", {TAKES("KIND", CHOICE), TAKES("scale", SCALE), TAKES("as", PROFILE), TAKES("reread", SECOND_PROFILE), FAILS}, CHOICES("summary", "detail", "summary.diff", "detail.diff", "exit")},
   [VERB_PP] = {"pp", .operands = {NEEDS("WHERE", POINTER), FAILS}},
   [VERB_EXPLAIN] = {.word = "explain"},
 

@@ -7,28 +7,29 @@
 /* What an operand is, and the field of struct op that gets it. */
 enum operand_type {
   OPERAND_NONE,
-  OPERAND_NEW_NAME,     /* object; or address, for a region */
-  OPERAND_OBJECT,       /* object */
-  OPERAND_NEW_MARK,     /* mark */
-  OPERAND_MARK,         /* mark */
-  OPERAND_ADDRESS,      /* address: a region's name or a number, with an offset */
-  OPERAND_IN_BLOCK,     /* object and address: a block's name, with an offset */
-  OPERAND_POINTER,      /* either of the two */
-  OPERAND_OFFSET,       /* address */
-  OPERAND_BYTES,        /* bytes */
-  OPERAND_EXTRA,        /* extra[0] */
-  OPERAND_SECOND_EXTRA, /* extra[1] */
-  OPERAND_TAG,          /* tag */
-  OPERAND_TAG_OR_TOTAL, /* tag */
-  OPERAND_HIGH_TAG,     /* high_tag */
-  OPERAND_SITE,         /* site */
-  OPERAND_CHOICE,       /* choice: an index in the verb's `choices` */
-  OPERAND_TEXT,         /* text */
-  OPERAND_SCALE,        /* text */
-  OPERAND_PROFILE,      /* extra[0]: an index of nmt_profile_at, plus 1 */
-  OPERAND_FIGURE,       /* tag and figure */
-  OPERAND_COMPARISON,   /* choice */
-  OPERAND_FAILS,        /* fails */
+  OPERAND_NEW_NAME,       /* object; or address, for a region */
+  OPERAND_OBJECT,         /* object */
+  OPERAND_NEW_MARK,       /* mark */
+  OPERAND_MARK,           /* mark */
+  OPERAND_ADDRESS,        /* address: a region's name or a number, with an offset */
+  OPERAND_IN_BLOCK,       /* object and address: a block's name, with an offset */
+  OPERAND_POINTER,        /* either of the two */
+  OPERAND_OFFSET,         /* address */
+  OPERAND_BYTES,          /* bytes */
+  OPERAND_EXTRA,          /* extra[0] */
+  OPERAND_SECOND_EXTRA,   /* extra[1] */
+  OPERAND_TAG,            /* tag */
+  OPERAND_TAG_OR_TOTAL,   /* tag */
+  OPERAND_HIGH_TAG,       /* high_tag */
+  OPERAND_SITE,           /* site */
+  OPERAND_CHOICE,         /* choice: an index in the verb's `choices` */
+  OPERAND_TEXT,           /* text */
+  OPERAND_SCALE,          /* text */
+  OPERAND_PROFILE,        /* extra[0]: an index of nmt_profile_at, plus 1 */
+  OPERAND_SECOND_PROFILE, /* extra[1], likewise */
+  OPERAND_FIGURE,         /* tag and figure */
+  OPERAND_COMPARISON,     /* choice */
+  OPERAND_FAILS,          /* fails */
 };
 
 struct operand {

@@ -1,6 +1,7 @@
 #include "replay/diverted_libc.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -18,6 +19,9 @@ WRAPPED(mmap);
 WRAPPED(mmap64);
 WRAPPED(mprotect);
 WRAPPED(munmap);
+WRAPPED(write);
+WRAPPED(fputs);
+WRAPPED(abort);
 
 void *__wrap_malloc(size_t bytes) {
   const nmt_allocator *heap = diverted.heap;
@@ -39,6 +43,7 @@ void __wrap_free(void *memory) {
 }
 
 static int fail_with(int error) {
+  diverted.pages->failed_calls++;
   errno = error;
   return -1;
 }
@@ -85,4 +90,22 @@ int __wrap_mprotect(void *address, size_t bytes, int protection) {
 int __wrap_munmap(void *address, size_t bytes) {
   if (!diverted.pages) return __real_munmap(address, bytes);
   return change_pages((uintptr_t)address, bytes, PAGES_ANY, PAGES_UNMAPPED);
+}
+
+ssize_t __wrap_write(int file, const void *text, size_t length) {
+  if (!diverted.console || file != STDERR_FILENO) return __real_write(file, text, length);
+  g_string_append_len(diverted.console->standard_error, text, (gssize)length);
+  errno = EINTR; /* as any call may, even one that succeeds */
+  return (ssize_t)length;
+}
+
+int __wrap_fputs(const char *text, FILE *stream) {
+  if (!diverted.console || stream != stderr) return __real_fputs(text, stream);
+  g_string_append(diverted.console->standard_error, text);
+  return 0;
+}
+
+void __wrap_abort(void) {
+  if (diverted.console) longjmp(diverted.console->on_abort, 1);
+  __real_abort();
 }

@@ -13,6 +13,7 @@ enum { PAGES_MAPPED = PAGES_RESERVED | PAGES_COMMITTED, PAGES_ANY = PAGES_MAPPED
 struct page_table {
   GArray *edges;          /* the addresses at which the state changes, rising */
   uintptr_t next_mapping; /* where a mapping goes that names no address */
+  size_t failed_calls;
 };
 
 struct page_table *page_table_new(void);

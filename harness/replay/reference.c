@@ -1,11 +1,17 @@
 #include "replay/reference.h"
 
+#include "replay/console.h"
 #include "replay/mappings.h"
+#include "replay/real_frames.h"
 #include "replay/reference_calls.h"
 #include "replay/stand_ins.h"
 
 nmt_tracker *reference_tracker(const struct backend *backend) {
   return ((const struct reference *)backend)->tracker;
+}
+
+static bool has_real_stacks(const struct backend *backend) {
+  return backend->scenario->embeds[EMBED_REAL_STACKS];
 }
 
 static void capture_site(void *self, uintptr_t caller, nmt_stack *stack) {
@@ -24,7 +30,8 @@ static void note_fault(void *self, const nmt_fault *fault) {
   struct damage *damage = &((struct backend *)self)->damage;
   ((struct reference *)self)->fault = fault->status;
   g_free(damage->text);
-  *damage = (struct damage){fault->damage, true, fault->site, g_strdup(fault->text)};
+  nmt_stack site = has_real_stacks(self) ? site_of_real_stack(&fault->site) : fault->site;
+  *damage = (struct damage){fault->damage, true, site, g_strdup(fault->text)};
 }
 
 static nmt_status apply(struct backend *backend, struct step *step) {
@@ -33,8 +40,10 @@ static nmt_status apply(struct backend *backend, struct step *step) {
   self->fault = NMT_OK;
   backend->records.met_limit = false;
   backend->records.most_bytes = backend->scenario->record_limit;
+  call_from_site(has_real_stacks(backend) ? step->site : NULL);
   divert_libc(self->diversion);
-  nmt_status status = call_tracker(self, step);
+  nmt_status status = self->diversion.console ? call_until_abort(self, step, call_tracker)
+                                              : call_tracker(self, step);
   divert_libc((struct diversion){0});
   backend->records.most_bytes = 0; /* our own checks copy the map */
   if (status == NMT_OK) {
@@ -48,13 +57,16 @@ static nmt_status apply(struct backend *backend, struct step *step) {
                     nmt_status_meaning(status));
     if (verb == VERB_VALIDATE) g_string_append_printf(self->explanation, "%s\n", self->broken_rule);
   }
+  if (has_real_stacks(backend)) show_scenario_frames(backend->printed, backend->scenario);
   return status;
 }
 
 static uint64_t read_figure(struct backend *backend, nmt_tag tag, nmt_figure figure,
                             const nmt_stack *site) {
   nmt_tracker *tracker = reference_tracker(backend);
-  return site ? nmt_site_figure(tracker, site, tag, figure) : nmt_tag_figure(tracker, tag, figure);
+  if (!site) return nmt_tag_figure(tracker, tag, figure);
+  nmt_stack stack = has_real_stacks(backend) ? real_stack_of(site) : *site;
+  return nmt_site_figure(tracker, &stack, tag, figure);
 }
 
 static size_t region_bytes_from(struct backend *backend, uintptr_t address) {
@@ -99,13 +111,16 @@ struct backend *reference_backend_new(const struct scenario *scenario, const nmt
   self->heap = guarded_heap_allocator(&self->backend.heap);
   if (scenario->embeds[EMBED_LIBC_HEAP]) self->diversion.heap = &self->heap;
   if (scenario->embeds[EMBED_MAPPINGS]) self->diversion.pages = page_table_new();
+  if (scenario->embeds[EMBED_STDIO]) self->diversion.console = &self->console;
+  self->console.standard_error = g_string_new(NULL);
   nmt_allocator records = record_heap_allocator(&self->backend.records);
   nmt_options options = NMT_OPTIONS_INIT(scenario->level);
   options.profile = profile;
   options.heap = self->diversion.heap ? NULL : &self->heap;
   options.bookkeeping = &records;
-  options.stack_source = &(nmt_stack_source){capture_site, name_frame, self};
-  options.on_fault = note_fault;
+  nmt_stack_source sites = {capture_site, name_frame, self};
+  options.stack_source = has_real_stacks(&self->backend) ? NULL : &sites;
+  options.on_fault = self->diversion.console ? NULL : note_fault;
   options.fault_context = self;
   create_tracker(self, &options);
   return &self->backend;
@@ -113,16 +128,21 @@ struct backend *reference_backend_new(const struct scenario *scenario, const nmt
 
 const char *reference_backend_free(struct backend *backend) {
   struct reference *self = (struct reference *)backend;
+  self->diversion.console = NULL; /* there is no step for an abort to end */
   divert_libc(self->diversion);
   g_hash_table_unref(self->arenas);
   nmt_tracker_destroy(self->tracker);
   divert_libc((struct diversion){0});
-  const char *leak = backend->records.live_bytes > 0                 ? "records"
+  /* A call that aborts owes no cleaning up. */
+  bool leaks_records = backend->records.live_bytes > 0 && !self->console.has_aborted;
+  const char *leak = leaks_records                                   ? "records"
                      : backend->heap.unreleased != self->live_blocks ? "blocks or chunks"
                                                                      : NULL;
   guarded_heap_clear(&backend->heap);
   record_heap_clear(&backend->records);
   g_clear_pointer(&self->diversion.pages, page_table_free);
+  g_free(self->spare_storage);
+  g_string_free(self->console.standard_error, TRUE);
   g_free(self->stray_pages);
   g_string_free(self->explanation, TRUE);
   g_string_free(backend->printed, TRUE);

@@ -1,19 +1,22 @@
 #include "replay/reference_calls.h"
 
+#include "replay/console.h"
 #include "replay/mappings.h"
+#include "replay/real_frames.h"
+#include "support/string_sink.h"
 
 enum { FIRST_PAGE_END = 4096 };
 
-static void append_printed(void *printed, const char *text, size_t length) {
-  g_string_append_len(printed, text, (gssize)length);
-}
-
 static nmt_status create_arena(struct reference *self, struct step *step) {
-  g_autofree nmt_arena_storage *storage =
-      step->op->choice == STORAGE_CALLER ? g_new(nmt_arena_storage, 1) : NULL;
+  bool has_storage = step->op->choice == STORAGE_CALLER;
+  if (has_storage && !self->spare_storage) self->spare_storage = g_new(nmt_arena_storage, 1);
+  nmt_arena_storage *storage = has_storage ? self->spare_storage : NULL;
   nmt_arena *arena = NULL;
-  nmt_status status = nmt_arena_create(self->tracker, step->tag, step->bytes, storage, &arena);
-  if (status == NMT_OK) g_hash_table_insert(self->arenas, arena, g_steal_pointer(&storage));
+  nmt_status status =
+      FROM_SITE(nmt_arena_create)(self->tracker, step->tag, step->bytes, storage, &arena);
+  if (status == NMT_OK)
+    g_hash_table_insert(self->arenas, arena,
+                        has_storage ? g_steal_pointer(&self->spare_storage) : NULL);
   step->object = arena;
   return status;
 }
@@ -21,7 +24,7 @@ static nmt_status create_arena(struct reference *self, struct step *step) {
 /* Writes at both ends, so that memory outside the chunk shows as damage to the chunk. */
 static nmt_status allocate_in_arena(struct reference *self, const struct step *step) {
   void *memory = NULL;
-  nmt_status status = nmt_arena_allocate(step->object, step->bytes, &memory);
+  nmt_status status = FROM_SITE(nmt_arena_allocate)(step->object, step->bytes, &memory);
   if (status != NMT_OK || step->bytes == 0) return status;
   char *bytes = memory;
   if (!bytes || (uintptr_t)bytes % sizeof(uint64_t) != 0)
@@ -45,8 +48,8 @@ static nmt_status apply_to_arena(struct reference *self, struct step *step) {
 
 static nmt_status allocate_block(struct reference *self, struct step *step) {
   if (!self->backend.scenario->embeds[EMBED_FAST_CALLS])
-    return nmt_malloc(self->tracker, step->bytes, step->tag, &step->object);
-  step->object = nmt_fast_malloc(self->tracker, step->bytes, step->tag);
+    return FROM_SITE(nmt_malloc)(self->tracker, step->bytes, step->tag, &step->object);
+  step->object = FROM_SITE(nmt_fast_malloc)(self->tracker, step->bytes, step->tag);
   if (step->object) return NMT_OK;
   return self->fault != NMT_OK ? self->fault : NMT_ERR_OUT_OF_MEMORY;
 }
@@ -66,7 +69,7 @@ static nmt_status apply_to_block(struct reference *self, struct step *step) {
   nmt_status status = is_safe ? NMT_OK : nmt_check_block(self->tracker, block);
   if (status != NMT_OK) return status;
   if (op->verb == VERB_FREE) return free_block(self, block);
-  status = nmt_realloc(self->tracker, step->bytes, step->tag, &block);
+  status = FROM_SITE(nmt_realloc)(self->tracker, step->bytes, step->tag, &block);
   if (status == NMT_OK) step->object = block;
   return status;
 }
@@ -85,21 +88,25 @@ static nmt_status print_converted(nmt_tracker *tracker, const struct step *step,
   return status;
 }
 
-/* In a scenario a reply such as "No baseline for comparison" is output like any other. */
-static nmt_status print(struct reference *self, const struct step *step) {
-  nmt_sink sink = {append_printed, self->backend.printed};
+static nmt_status print_to(nmt_sink sink, struct reference *self, const struct step *step) {
   const struct op *op = step->op;
   if (op_output_profile(op)) return print_converted(self->tracker, step, sink);
-  nmt_status status = NMT_OK;
-  if (op->verb == VERB_BASELINE)
-    status = nmt_baseline(self->tracker);
-  else if (op->verb == VERB_PP)
-    status = nmt_print_pointer(self->tracker, step->address, sink);
-  else if (op->choice == REPORT_AT_EXIT)
-    status = nmt_print_exit_report(self->tracker, sink);
-  else
-    status = nmt_print_report(self->tracker, op->choice, step->text, sink);
-  return status == NMT_ERR_OUT_OF_MEMORY || op->fails ? status : NMT_OK;
+  if (op->verb == VERB_BASELINE) return nmt_baseline(self->tracker);
+  if (op->verb == VERB_PP)
+    return self->diversion.console ? print_pointer_on_console(self, step->address)
+                                   : nmt_print_pointer(self->tracker, step->address, sink);
+  if (op->choice == REPORT_AT_EXIT) return nmt_print_exit_report(self->tracker, sink);
+  return nmt_print_report(self->tracker, op->choice, step->text, sink);
+}
+
+/* In a scenario a reply such as "No baseline for comparison" is output like any other. */
+static nmt_status print(struct reference *self, const struct step *step) {
+  GString *printed = self->backend.printed;
+  FILE *stream = self->diversion.console ? open_string_stream(printed) : NULL;
+  nmt_status status = print_to(stream ? nmt_stream_sink(stream) : string_sink(printed), self, step);
+  if (stream) fclose(stream);
+  bool has_reply = status != NMT_ERR_OUT_OF_MEMORY && !op_output_profile(step->op);
+  return has_reply && !step->op->fails ? NMT_OK : status;
 }
 
 static nmt_status create_file(nmt_tracker *tracker, struct step *step) {
@@ -117,19 +124,21 @@ nmt_status call_tracker(struct reference *self, struct step *step) {
   if (self->diversion.pages && op->verb <= VERB_RELEASE)
     return apply_to_mapping(backend, tracker, self->diversion.pages, step);
   switch (op->verb) {
-  case VERB_RESERVE: return nmt_record_reserve(tracker, step->address, step->bytes, step->tag);
-  case VERB_COMMIT: return nmt_record_commit(tracker, step->address, step->bytes);
+  case VERB_RESERVE:
+    return FROM_SITE(nmt_record_reserve)(tracker, step->address, step->bytes, step->tag);
+  case VERB_COMMIT: return FROM_SITE(nmt_record_commit)(tracker, step->address, step->bytes);
   case VERB_UNCOMMIT: return nmt_record_uncommit(tracker, step->address, step->bytes);
   case VERB_RELEASE: return nmt_record_release(tracker, step->address, step->bytes);
   case VERB_RETAG: return nmt_record_retag(tracker, step->address, step->bytes, step->tag);
   case VERB_SPLIT:
     return nmt_record_split(tracker, step->address, step->bytes, op->extra[0], step->tag,
                             op->high_tag);
-  case VERB_THREAD_START: return nmt_record_thread_start(tracker, step->address, step->bytes);
+  case VERB_THREAD_START:
+    return FROM_SITE(nmt_record_thread_start)(tracker, step->address, step->bytes);
   case VERB_THREAD_END: return nmt_record_thread_end(tracker, step->address, step->bytes);
   case VERB_FILE: return create_file(tracker, step);
   case VERB_FILE_ALLOC:
-    return nmt_memory_file_allocate(step->object, step->address, step->bytes, step->tag);
+    return FROM_SITE(nmt_memory_file_allocate)(step->object, step->address, step->bytes, step->tag);
   case VERB_FILE_FREE: return nmt_memory_file_free(step->object, step->address, step->bytes);
   case VERB_MALLOC:
   case VERB_REALLOC:

@@ -11,10 +11,12 @@ struct reference {
   const nmt_stack *site; /* of the step that is running */
   GHashTable *arenas;    /* each live one, to its storage if that is ours */
   size_t live_blocks;
-  nmt_status fault;        /* in that step, or NMT_OK */
-  const char *broken_rule; /* that the last `validate` found */
-  GString *explanation;    /* of the last refusal */
+  nmt_status fault;                 /* in that step, or NMT_OK */
+  const char *broken_rule;          /* that the last `validate` found */
+  GString *explanation;             /* of the last refusal */
+  nmt_arena_storage *spare_storage; /* kept here, as an abort jumps over cleanups */
   nmt_allocator heap;
+  struct console console;
   struct diversion diversion; /* while the tracker is called */
   char *stray_pages;          /* what the last validation found */
 };

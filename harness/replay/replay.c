@@ -1,6 +1,7 @@
 #include "language/verbs.h"
 #include "replay/player.h"
 #include "replay/reference.h"
+#include "replay/reread.h"
 #include "replay/stand_ins.h"
 #include "support/text_file.h"
 
@@ -47,13 +48,21 @@ static void append_heading(GString *transcript, const struct step *step) {
     g_string_append_printf(transcript, " %s%s", is_report ? "scale=" : "", step->text);
   if (op_output_profile(op))
     g_string_append_printf(transcript, " as=%s", nmt_profile_name(op_output_profile(op)));
+  if (op_reread_profile(op))
+    g_string_append_printf(transcript, " reread=%s", nmt_profile_name(op_reread_profile(op)));
   g_string_append_c(transcript, '\n');
+}
+
+static void reread(struct player *player, const nmt_profile *profile) {
+  g_autofree char *problem = reread_report(player->backend->printed, profile);
+  if (problem) player_fail(player, "reread", "scn read does not take it whole: %s", problem);
 }
 
 static void add_section(struct player *player, const struct step *step) {
   GString *transcript = player->result->transcript, *printed = player->backend->printed;
   append_heading(transcript, step);
   show_stand_ins(printed, step);
+  if (op_reread_profile(step->op)) reread(player, op_reread_profile(step->op));
   g_string_append_len(transcript, printed->str, (gssize)printed->len);
   g_array_append_val(player->result->section_ops, player->op);
   if (transcript->len <= (size_t)MOST_TRANSCRIPT_MEGABYTES * MEGABYTE) return;

@@ -1,4 +1,5 @@
 #include "reader/dialect.h"
+#include "support/string_sink.h"
 #include "support/text_file.h"
 
 #include <setjmp.h>
@@ -35,14 +36,10 @@ static struct reading *must_read(const char *text) {
   return reading;
 }
 
-static void append(void *text, const char *piece, size_t length) {
-  g_string_append_len(text, piece, (gssize)length);
-}
-
 static char *converted(const char *text, const nmt_profile *profile) {
   g_autoptr(reading_t) reading = must_read(text);
   GString *out = g_string_new(NULL);
-  nmt_report_render(reading->report, profile, (nmt_sink){append, out});
+  nmt_report_render(reading->report, profile, string_sink(out));
   return g_string_free(out, FALSE);
 }
 

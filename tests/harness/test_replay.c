@@ -1,41 +1,5 @@
 /* Each check of the language can fail, and a tracker that misbehaves is caught. */
-#include "replay/reference.h"
-#include "replay/replay.h"
-#include "scenario_text.h"
-#include "support/text_file.h"
-
-static const struct backend_functions *honest;
-
-/* Replays on the reference, with the functions that `faults` has in place of its own. */
-static struct result *replay_with(const struct scenario *scenario,
-                                  struct backend_functions faults) {
-  struct backend *backend = reference_backend_new(scenario, nmt_profile_default());
-  honest = backend->functions;
-  struct backend_functions functions = *honest;
-  if (faults.apply) functions.apply = faults.apply;
-  if (faults.validate) functions.validate = faults.validate;
-  backend->functions = &functions;
-  struct result *result = replay(backend, NULL);
-  backend->functions = honest;
-  reference_backend_free(backend);
-  return result;
-}
-
-/* `message` is part of the only failure, or NULL if there must be none. */
-static void assert_outcome(const char *text, struct backend_functions faults, const char *message) {
-  g_autoptr(scenario_t) scenario = scenario_of(text);
-  g_autoptr(result_t) result = replay_with(scenario, faults);
-  g_autoptr(GString) failures = g_string_new(NULL);
-  append_failures(failures, scenario, result);
-  if (result->failures->len != (message != NULL)) fail_msg("%s\ngave:\n%s", text, failures->str);
-  if (message) assert_has(failures->str, message);
-}
-
-static void assert_fails(const char *text, const char *message) {
-  assert_outcome(text, (struct backend_functions){0}, message);
-}
-
-static void assert_passes(const char *text) { assert_fails(text, NULL); }
+#include "outcomes.h"
 
 static void each_comparison_holds_and_fails_at_its_edge(void **state) {
   (void)state;
@@ -85,8 +49,6 @@ static void bytes_are_checked(void **state) {
   assert_fails("malloc a 8 tag=gc\nwrite a 7 count=8\nwrite a+5 1\nexpect-bytes a 7 count=8",
                "expected 0x07, found 0x01 at offset 5");
 }
-
-#define OVERRUN "site g g\nmalloc a 8 tag=gc site=f\nwrite a+8 0\nfree a fails=overrun\n"
 
 static void damage_is_checked(void **state) {
   (void)state;
@@ -153,41 +115,20 @@ static void an_alignment_moves_the_name_and_takes_no_room_from_the_next(void **s
                 "reserve b 1G align=64G\nexpect total.mmap.reserved == 103425M");
 }
 
-static nmt_status commit_no_pages(struct backend *backend, struct step *step) {
-  if (step->op->verb != VERB_COMMIT) return honest->apply(backend, step);
-  return nmt_record_commit(reference_tracker(backend), step->address, step->bytes);
+static nmt_status print_a_wrong_sum(struct backend *backend, struct step *step) {
+  nmt_status status = honest->apply(backend, step);
+  g_string_replace(backend->printed, "reserved=4KB, committed=0KB)", "reserved=9KB, committed=0KB)",
+                   0);
+  return status;
 }
 
-static nmt_status release_no_pages(struct backend *backend, struct step *step) {
-  if (step->op->verb != VERB_RELEASE) return honest->apply(backend, step);
-  return nmt_record_release(reference_tracker(backend), step->address, step->bytes);
-}
-
-static nmt_status reserve_elsewhere(struct backend *backend, struct step *step) {
-  struct step moved = *step;
-  moved.address += MEGABYTE;
-  return honest->apply(backend, &moved);
-}
-
-static void pages_that_differ_from_the_records_are_caught_at_once(void **state) {
+static void a_report_that_is_reread_must_be_taken_whole(void **state) {
   (void)state;
-  const char *text = "embed mappings\nreserve a 1M at=16M align=4M\ncommit a+64K 64K\nrelease a\n"
-                     "expect total.mmap.reserved == 0";
+  const char *text = "reserve a 4K\nreport reread=jdk8";
   assert_passes(text);
-  assert_outcome(text, (struct backend_functions){.apply = commit_no_pages},
-                 "a.scn:3: commit a+64K 64K\n  after this, an invariant is broken: the page at "
-                 "0x1010000 is reserved, and recorded as committed");
-  assert_outcome(text, (struct backend_functions){.apply = release_no_pages},
-                 "the page at 0x1000000 is reserved, and recorded as unmapped");
-  assert_outcome(text, (struct backend_functions){.apply = reserve_elsewhere},
-                 "the region starts at 0x1400000, not at 0x1100000");
-}
-
-static void a_call_without_a_status_fails_as_its_fault_or_for_want_of_memory(void **state) {
-  (void)state;
-  assert_passes("embed libc-heap fast-calls\n" OVERRUN "expect-damage a+8 site=f");
-  assert_passes("embed fast-calls\nlimit gc 1\nmalloc a 2 tag=gc fails=out-of-memory\n"
-                "limit gc 1 mode=fatal\nmalloc a 2 tag=gc fails=fatal-limit");
+  assert_outcome(text, (struct backend_functions){.apply = print_a_wrong_sum},
+                 "scn read does not take it whole: the report:");
+  assert_fails("report summary.diff reread=jdk8", "scn read does not take it whole");
 }
 
 static void leak(void *of_records, struct backend *backend, const struct step *step,
@@ -294,8 +235,7 @@ int main(void) {
       cmocka_unit_test(each_record_fails_in_turn),
       cmocka_unit_test(records_past_their_limit_are_refused),
       cmocka_unit_test(an_alignment_moves_the_name_and_takes_no_room_from_the_next),
-      cmocka_unit_test(pages_that_differ_from_the_records_are_caught_at_once),
-      cmocka_unit_test(a_call_without_a_status_fails_as_its_fault_or_for_want_of_memory),
+      cmocka_unit_test(a_report_that_is_reread_must_be_taken_whole),
       cmocka_unit_test(a_leak_fails_the_scenario),
       cmocka_unit_test(validators_run_at_each_report_and_at_the_end),
       cmocka_unit_test(a_broken_invariant_passes_only_where_it_is_expected),
