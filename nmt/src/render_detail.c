@@ -58,10 +58,9 @@ static uint64_t start_of(struct renderer *renderer, size_t row) {
 static void render_map(struct renderer *renderer, size_t first, size_t end) {
   nmti_write(&renderer->out, "Virtual memory map:\n");
   if (first == end) return;
-  size_t last_region = end - 1;
-  while (last_region > first && row_kind(renderer, last_region) != NMT_ROW_REGION) last_region--;
   uint64_t first_start = start_of(renderer, first);
-  bool reverse = (first_start > start_of(renderer, last_region)) != renderer->format->map_descends;
+  /* The last row is the last region or a range in it. */
+  bool reverse = (first_start > start_of(renderer, end - 1)) != renderer->format->map_descends;
   for (size_t i = 0; i < end - first; i++) {
     size_t row = reverse ? end - 1 - i : first + i;
     if (row_kind(renderer, row) == NMT_ROW_REGION) render_region(renderer, row, end);
