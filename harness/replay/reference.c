@@ -93,6 +93,7 @@ static void create_tracker(struct reference *self, const nmt_options *options) {
     records->calls_until_failure = nth;
     if (nmt_tracker_create(options, &self->tracker) == NMT_OK) break;
     if (nth == 0 || records->calls_until_failure > 0) g_error("out of memory");
+    nmt_tracker_destroy(self->tracker); /* as a program's cleanup would: it is still NULL */
   }
   records->calls_until_failure = 0;
 }

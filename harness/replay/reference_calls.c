@@ -17,6 +17,8 @@ static nmt_status create_arena(struct reference *self, struct step *step) {
   if (status == NMT_OK)
     g_hash_table_insert(self->arenas, arena,
                         has_storage ? g_steal_pointer(&self->spare_storage) : NULL);
+  else
+    nmt_arena_destroy(arena); /* as a program's cleanup would: it is still NULL */
   step->object = arena;
   return status;
 }
