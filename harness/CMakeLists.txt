@@ -17,7 +17,9 @@ foreach(function malloc realloc free mmap mmap64 mprotect munmap write fputs abo
   target_link_options(scn_replay INTERFACE LINKER:--wrap=${function},-u,__wrap_${function})
 endforeach()
 # So that they keep their names when the program is stripped: see replay/real_frames.h.
-target_link_options(scn_replay INTERFACE "LINKER:--export-dynamic-symbol=scn_frame_*")
+foreach(number RANGE 15)
+  target_link_options(scn_replay INTERFACE LINKER:--export-dynamic-symbol=scn_frame_${number})
+endforeach()
 
 add_executable(scn main.c)
 target_compile_definitions(scn PRIVATE SCN_VERSION="${PROJECT_VERSION}")

@@ -14,6 +14,7 @@ static _Thread_local size_t route_length;
 
 /* The store after the call keeps it from becoming a jump, and any two relays from being merged. */
 #define DEFINE_RELAY(number)                                                                       \
+  __attribute__((visibility("default")))                                                           \
   uintptr_t scn_frame_##number(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e) {  \
     uintptr_t result = route[--route_length](a, b, c, d, e);                                       \
     __attribute__((unused)) volatile int passed = (number);                                        \

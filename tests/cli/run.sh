@@ -168,4 +168,9 @@ test_many_mismatches_point_to_compare_whatever_the_jobs() {
   ends_with '1 passed, 12 failed'
 }
 
+test_a_stripped_program_still_names_its_real_frames() {
+  exits 0 strip -o stripped "$SCN"
+  exits 0 ./stripped run "$SOURCE/scenarios/embedded/real-stacks.scn"
+}
+
 run_tests
