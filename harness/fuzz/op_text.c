@@ -56,6 +56,7 @@ static void name_region(struct op_writer *writer, const struct model *model, con
 static bool is_left_out(const struct operand *operand, const struct op *op) {
   switch (operand->type) {
   case OPERAND_BYTES: return !op->has_bytes;
+  case OPERAND_NEW_MARK:
   case OPERAND_TAG: return op->verb == VERB_REALLOC;
   case OPERAND_EXTRA: return op->verb == VERB_RESERVE; /* the model knows no align= */
   case OPERAND_SITE: return op->site == 0;

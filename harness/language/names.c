@@ -82,8 +82,9 @@ static bool bind_new_name(struct parser *parser, struct op *op) {
     if (!place_region(parser, op, &name) || !align_region(parser, op, &name)) return false;
   } else {
     if (!known) name.object = ++parser->scenario->object_count;
-    *(kind == NAME_MARK ? &op->mark : &op->object) = name.object;
-    if (kind != NAME_MARK) name.live_count += (int64_t)parser->repeats[parser->depth].times;
+    bool is_place = kind == NAME_MARK || op->verb == VERB_REALLOC;
+    *(is_place ? &op->mark : &op->object) = name.object;
+    if (!is_place) name.live_count += (int64_t)parser->repeats[parser->depth].times;
   }
   if (kind == NAME_FILE && !op->text) op->text = add_text(parser->scenario, text);
 

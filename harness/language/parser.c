@@ -44,6 +44,7 @@ static const char *check_values(const struct parser *parser, const struct op *op
   case VERB_EXPECT_BYTES:
     if (op->extra[0] > UINT8_MAX) return "BYTE must be at most 0xff";
     return op->bytes == 0 || op->bytes > MOST_BYTES_WRITTEN ? "count= must be from 1 to 1M" : NULL;
+  case VERB_REALLOC: return op->mark && !op->object ? "old= needs a BLOCK that has a name" : NULL;
   case VERB_FAIL_ALLOC:
     return op->bytes == 0 ? "N counts from 1, which is the next allocation" : NULL;
   case VERB_METASPACE:

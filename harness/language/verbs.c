@@ -25,7 +25,7 @@ const struct verb_syntax verbs[VERB_COUNT] = {
   [VERB_FILE_FREE] = {"file-free", {NEEDS("FILE", OBJECT), NEEDS("OFFSET", OFFSET), SIZE, FAILS}, .names = NAME_FILE},
 
   [VERB_MALLOC] = {"malloc", {NAME, SIZE, NEEDS("tag", TAG), SITE, FAILS}, .names = NAME_BLOCK},
-  [VERB_REALLOC] = {"realloc", .operands = {NEEDS("BLOCK", POINTER), SIZE, TAKES("tag", TAG), SITE, FAILS}},
+  [VERB_REALLOC] = {"realloc", {NEEDS("BLOCK", POINTER), SIZE, TAKES("tag", TAG), TAKES("old", NEW_MARK), SITE, FAILS}, .names = NAME_BLOCK},
   [VERB_FREE] = {"free", .operands = {NEEDS("BLOCK", POINTER), FAILS}},
   [VERB_ZERO_FILL] = {"zero-fill", {NEEDS("STATE", CHOICE)}, CHOICES("off", "on")},
   [VERB_LIMIT] = {"limit", {NEEDS("TAG", TAG_OR_TOTAL), SIZE, TAKES("mode", CHOICE), FAILS}, CHOICES("fail", "fatal")},

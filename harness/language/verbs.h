@@ -9,7 +9,7 @@ enum operand_type {
   OPERAND_NONE,
   OPERAND_NEW_NAME,       /* object; or address, for a region */
   OPERAND_OBJECT,         /* object */
-  OPERAND_NEW_MARK,       /* mark */
+  OPERAND_NEW_MARK,       /* mark: a place in an arena, or where a block was */
   OPERAND_MARK,           /* mark */
   OPERAND_ADDRESS,        /* address: a region's name or a number, with an offset */
   OPERAND_IN_BLOCK,       /* object and address: a block's name, with an offset */

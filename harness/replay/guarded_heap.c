@@ -58,8 +58,35 @@ static void *allocate(void *context, size_t bytes) {
   return adopt(heap, allocation, bytes);
 }
 
+void guarded_heap_discard(struct guarded_heap *heap, void *memory) {
+  if (!memory) return;
+  disown(heap, allocation_of(memory));
+  g_free(allocation_of(memory));
+}
+
+static void release(void *context, void *memory) {
+  struct guarded_heap *heap = context;
+  heap->unreleased--;
+  if (heap->keeps_release)
+    heap->kept = memory;
+  else
+    guarded_heap_discard(heap, memory);
+}
+
+static void *move_elsewhere(struct guarded_heap *heap, void *memory, size_t bytes) {
+  bool was_touched = heap->will_be_touched;
+  heap->will_be_touched = true; /* by the copy */
+  void *moved = allocate(heap, bytes);
+  heap->will_be_touched = was_touched;
+  if (!moved) return NULL;
+  memcpy(moved, memory, MIN(bytes, allocation_of(memory)->bytes));
+  release(heap, memory);
+  return moved;
+}
+
 static void *reallocate(void *context, void *memory, size_t bytes) {
   struct guarded_heap *heap = context;
+  if (heap->keeps_release) return move_elsewhere(heap, memory, bytes);
   struct allocation *old = allocation_of(memory);
   size_t old_bytes = old->bytes;
   if (!may_allocate(heap, bytes - MIN(bytes, old_bytes))) return NULL;
@@ -74,21 +101,6 @@ static void *reallocate(void *context, void *memory, size_t bytes) {
     memset(moved->memory + old_bytes, DIRT, MIN(bytes - old_bytes, DIRTY_BYTES));
   adopt(heap, result, moved ? bytes : old_bytes);
   return moved ? moved->memory : NULL;
-}
-
-void guarded_heap_discard(struct guarded_heap *heap, void *memory) {
-  if (!memory) return;
-  disown(heap, allocation_of(memory));
-  g_free(allocation_of(memory));
-}
-
-static void release(void *context, void *memory) {
-  struct guarded_heap *heap = context;
-  heap->unreleased--;
-  if (heap->keeps_release)
-    heap->kept = memory;
-  else
-    guarded_heap_discard(heap, memory);
 }
 
 nmt_allocator guarded_heap_allocator(struct guarded_heap *heap) {

@@ -17,7 +17,7 @@ struct guarded_heap {
   uint64_t failing_call; /* its number; 0 for none */
   bool ran_out;          /* a request was more than the machine has */
 
-  bool keeps_release; /* a release only notes the memory in `kept` */
+  bool keeps_release; /* a release only notes the memory in `kept`, and a realloc always moves */
   void *kept;
 };
 

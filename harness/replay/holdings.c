@@ -16,6 +16,8 @@ static bool resolve_pointer(struct player *player, struct step *step) {
   if (frees && !is_whole_block && player->scenario->level == NMT_LEVEL_OFF)
     return reject(player, "with 'level off' nothing would catch this bad pointer");
   if (!op->object) return true;
+  if (op->mark && player->holdings[op->mark].is_live)
+    return reject(player, "old= names a block that is live");
 
   uint64_t length = op->verb == VERB_WRITE || op->verb == VERB_EXPECT_BYTES ? op->bytes : 1;
   uint64_t from_reach_start = op->address + BLOCK_REACH_BYTES,
@@ -95,6 +97,11 @@ static void pop(struct player *player, struct holding *holding) {
   g_array_set_size(holding->older, holding->older->len - 1);
 }
 
+static void name_old_place(struct player *player, struct holding *holding, struct instance old) {
+  push(player, holding, old);
+  pop(player, holding);
+}
+
 void update_holdings(struct player *player, const struct step *step) {
   if (!step->op->object) return;
   struct holding *holding = &player->holdings[step->op->object];
@@ -103,7 +110,10 @@ void update_holdings(struct player *player, const struct step *step) {
   case VERB_MALLOC:
   case VERB_ARENA:
   case VERB_FILE: push(player, holding, made); break;
-  case VERB_REALLOC: holding->newest = made; break;
+  case VERB_REALLOC:
+    if (step->op->mark) name_old_place(player, &player->holdings[step->op->mark], holding->newest);
+    holding->newest = made;
+    break;
   case VERB_FREE:
   case VERB_ARENA_DESTROY: pop(player, holding); break;
   default: break;

@@ -131,7 +131,7 @@ static void apply(struct player *player, struct step *step) {
   if (op->verb == VERB_ZERO_FILL) backend->heap.will_be_touched = op->choice;
   g_string_truncate(backend->printed, 0);
 
-  backend->heap.keeps_release = op->verb == VERB_FREE;
+  backend->heap.keeps_release = op->verb == VERB_FREE || (op->verb == VERB_REALLOC && op->mark);
   nmt_status status = player->scenario->fails_every_record
                           ? apply_past_every_failure(player, step)
                           : backend->functions->apply(backend, step);

@@ -36,6 +36,8 @@ static const char *const mistakes[][2] = {
      "8:1: with 'embed real-stacks', only the scenario's first 16 frames"},
     {"embed real-stacks\nreport detail.diff",
      "2:1: with 'embed real-stacks', the order of a detail.diff"},
+    {"realloc 0 1 old=a", "1:1: old= needs a BLOCK that has a name"},
+    {"malloc a 1 tag=gc\nrealloc a 2 old=a", "2:17: 'a' already names a block (line 1)"},
     {"report reread=jdk9", "1:15: unknown profile 'jdk9'"},
     {"reserve a 1 at=0xffffffffffffffff align=2", "1:9: no address from there on has this"},
     {"profiles jdk21, jdk25", "1:10: unknown profile 'jdk21,'; did you mean 'jdk21'?"},

@@ -44,6 +44,14 @@ static void a_name_in_a_repeat_frees_newest_first(void **state) {
   assert_fails("arena a tag=gc\nrepeat 2\narena-destroy a\nend\nreport", "already destroyed");
 }
 
+static void the_old_place_of_a_block_is_the_last_that_it_left(void **state) {
+  (void)state;
+  assert_passes("malloc a 8 tag=gc\nrepeat 3\nwrite a 1\nrealloc a 9 old=b\nend\nwrite a 2\n"
+                "expect-bytes b 1\nfail-alloc\nrealloc a 9 old=b fails=out-of-memory\nfree a");
+  assert_fails("malloc a 8 tag=gc\nrepeat 2\nrealloc a 9 old=a\nend\nreport",
+               "old= names a block that is live");
+}
+
 static void bytes_are_checked(void **state) {
   (void)state;
   assert_fails("malloc a 8 tag=gc\nwrite a 7 count=8\nwrite a+5 1\nexpect-bytes a 7 count=8",
@@ -228,6 +236,7 @@ int main(void) {
       cmocka_unit_test(a_line_in_a_repeat_fails_once),
       cmocka_unit_test(nested_steps_add_up_and_end_with_their_repeat),
       cmocka_unit_test(a_name_in_a_repeat_frees_newest_first),
+      cmocka_unit_test(the_old_place_of_a_block_is_the_last_that_it_left),
       cmocka_unit_test(bytes_are_checked),
       cmocka_unit_test(damage_is_checked),
       cmocka_unit_test(the_chosen_allocation_fails),
