@@ -16,7 +16,7 @@ target_link_libraries(scn_replay INTERFACE scn_core)
 foreach(function malloc realloc free mmap mmap64 mprotect munmap write fputs abort)
   target_link_options(scn_replay INTERFACE LINKER:--wrap=${function},-u,__wrap_${function})
 endforeach()
-# So that they keep their names when the program is stripped: see replay/real_frames.h.
+# The MOST_REAL_FRAMES functions of replay/real_frames.c keep their names in a stripped program.
 foreach(number RANGE 15)
   target_link_options(scn_replay INTERFACE LINKER:--export-dynamic-symbol=scn_frame_${number})
 endforeach()

@@ -16,8 +16,9 @@ static bool needs_a_site(const struct op *op) {
 static const char *real_stack_problem(const struct scenario *scenario, const struct op *op) {
   if (op->verb == VERB_REPORT && op->choice == NMT_REPORT_DETAIL_DIFF)
     return "with 'embed real-stacks', the order of a detail.diff would differ from run to run";
+  if (!needs_a_site(op)) return NULL;
   const nmt_stack *site = &g_array_index(scenario->sites, nmt_stack, op->site);
-  for (size_t i = 0; needs_a_site(op) && i < NMT_STACK_DEPTH; i++) {
+  for (size_t i = 0; i < NMT_STACK_DEPTH; i++) {
     const struct named_frame *frame = scenario_frame(scenario, site->frames[i]);
     if (!frame || frame->library)
       return "with 'embed real-stacks', this needs a site= of four named frames with no library";

@@ -97,6 +97,7 @@ static void pop(struct player *player, struct holding *holding) {
   g_array_set_size(holding->older, holding->older->len - 1);
 }
 
+/* Leaves the name as a free would: not live, and with its memory kept. */
 static void name_old_place(struct player *player, struct holding *holding, struct instance old) {
   push(player, holding, old);
   pop(player, holding);
