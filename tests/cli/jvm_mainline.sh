@@ -10,7 +10,7 @@ if ((${#RELEASES[@]} == 0)); then
   exit 77
 fi
 JDK=$JDKS/${RELEASES[-1]}
-PEAK=$SOURCE/scenarios/0-central/mmap-peak.scn
+PEAK=$SOURCE/scenarios/regions/mmap-peak.scn
 
 test_scn_and_the_scripts_agree_on_the_build() {
   local release

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/lib.sh"
 need_jdks 8.0.472 11.0.30 17.0.3 17.0.18 21.0.2 21.0.4 21.0.10 23.0.2 25.0.2
 
-PEAK=$SOURCE/scenarios/0-central/mmap-peak.scn
+PEAK=$SOURCE/scenarios/regions/mmap-peak.scn
 
 test_the_peak_scenario_fails_on_21_0_2_and_passes_on_21_0_4() {
   exits 1 scn run --jvm "$JDKS/21.0.2" "$PEAK"
@@ -27,7 +27,7 @@ test_every_way_to_name_a_jdk() {
 }
 
 test_several_jdks_in_one_run() {
-  exits 0 scn run -v -j 3 --jvm "$JDKS/8.0.472" --jvm "$JDKS/25.0.2" "$SOURCE/scenarios/replies"
+  exits 0 scn run -v -j 3 --jvm "$JDKS/8.0.472" --jvm "$JDKS/25.0.2" "$SOURCE"/scenarios/reports/{no-baseline,tracking-off,wrong-level}.scn
   out_has 'no-baseline.scn [JDK 8.0.472]'
   out_has 'no-baseline.scn [JDK 25.0.2]'
 }
@@ -107,9 +107,9 @@ test_the_trackers_own_arenas_are_not_counted() {
 # The scenarios of the tree's rules are for later releases.
 test_nine_in_ten_scenarios_really_run_on_25() {
   local all skipped
-  all=$(find "$SOURCE/scenarios" -name '*.scn' -not -path '*/scenarios/tree/*' | wc -l)
+  all=$(find "$SOURCE/scenarios" -name '*.scn' -not -path '*/scenarios/regions-since-26/*' | wc -l)
   exits 0 scn run --jvm "$JDKS/25.0.2" "$SOURCE/scenarios"
-  skipped=$(grep '^skip' "$OUT" | grep -vc /scenarios/tree/)
+  skipped=$(grep '^skip' "$OUT" | grep -vc /scenarios/regions-since-26/)
   holds test $((skipped * 10)) -le "$all"
 }
 
