@@ -135,23 +135,28 @@ static void write_baseline(struct java_writer *writer, G_GNUC_UNUSED const struc
   g_string_append(start_statement(writer), "nmt(\"baseline\");\n");
 }
 
+static void (*const calls[VERB_COUNT])(struct java_writer *writer, const struct step *step) = {
+    [VERB_RESERVE] = write_reserve,
+    [VERB_COMMIT] = write_commit,
+    [VERB_UNCOMMIT] = write_uncommit,
+    [VERB_RELEASE] = write_release,
+    [VERB_OS_RESERVE] = write_reserve,
+    [VERB_OS_COMMIT] = write_commit,
+    [VERB_OS_UNCOMMIT] = write_uncommit,
+    [VERB_OS_RELEASE] = write_release,
+    [VERB_MALLOC] = write_malloc,
+    [VERB_FREE] = write_free,
+    [VERB_ARENA] = write_arena,
+    [VERB_ARENA_ALLOC] = write_arena_alloc,
+    [VERB_ARENA_DESTROY] = write_arena_destroy,
+    [VERB_BASELINE] = write_baseline,
+};
+REQUIRE_ROWS(calls,
+             whitebox_has_verb(op) && op_family(op) != FAMILY_LOOP && op->verb != VERB_REPORT &&
+                 op->verb != VERB_EXPECT,
+             calls[op->verb])
+
 void write_statements(struct java_writer *writer, nmt_tracker *tracker, const struct step *step) {
-  static void (*const calls[VERB_COUNT])(struct java_writer * writer, const struct step *step) = {
-      [VERB_RESERVE] = write_reserve,
-      [VERB_COMMIT] = write_commit,
-      [VERB_UNCOMMIT] = write_uncommit,
-      [VERB_RELEASE] = write_release,
-      [VERB_OS_RESERVE] = write_reserve,
-      [VERB_OS_COMMIT] = write_commit,
-      [VERB_OS_UNCOMMIT] = write_uncommit,
-      [VERB_OS_RELEASE] = write_release,
-      [VERB_MALLOC] = write_malloc,
-      [VERB_FREE] = write_free,
-      [VERB_ARENA] = write_arena,
-      [VERB_ARENA_ALLOC] = write_arena_alloc,
-      [VERB_ARENA_DESTROY] = write_arena_destroy,
-      [VERB_BASELINE] = write_baseline,
-  };
   if (step->op->verb == VERB_REPORT)
     write_report(writer, tracker, step->op);
   else if (step->op->verb == VERB_EXPECT)

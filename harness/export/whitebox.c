@@ -70,7 +70,7 @@ static const char *lack_of_expect(const struct op *op) {
   return test_figure_of(op->figure) ? NULL : "a test can expect only sizes and counts, not peaks";
 }
 
-/* A verb with no row is one that WhiteBox lacks. */
+/* A verb with no row is one that WhiteBox lacks, and export refuses it. */
 static const struct {
   bool is_there;
   const char *(*lack)(const struct op *op);
@@ -95,8 +95,10 @@ static const struct {
     [VERB_END] = {true, NULL},
 };
 
+bool whitebox_has_verb(const struct op *op) { return calls[op->verb].is_there; }
+
 char *whitebox_lacks(const struct scenario *scenario, const struct op *op) {
-  if (!calls[op->verb].is_there)
+  if (!whitebox_has_verb(op))
     return g_strdup_printf("WhiteBox has no call for '%s'", verbs[op->verb].word);
   if (op->fails) return g_strdup("WhiteBox does not tell why it refuses, so fails= has no test");
   const char *lack = calls[op->verb].lack ? calls[op->verb].lack(op) : NULL;

@@ -214,8 +214,7 @@ static void fill_report(struct generator *generator, struct op *op) {
                               SCALE_MB, SCALE_GB);
 }
 
-/* How often each verb is proposed, and what it needs beyond a tag, a size and a site. A verb with
- * no row is never proposed. */
+/* How often each verb is proposed, and what it needs beyond a tag, a size and a site. */
 static const struct {
   unsigned weight;
   void (*fill)(struct generator *generator, struct op *op);
@@ -248,6 +247,7 @@ static const struct {
     [VERB_REPORT] = {4, fill_report},
     [VERB_PP] = {1, fill_pointer},
 };
+REQUIRE_ROWS(proposals, is_fuzzed(op), proposals[op->verb].weight > 0)
 
 static enum verb pick_verb(struct generator *generator) {
   size_t ticket = below(generator, generator->total_weight);

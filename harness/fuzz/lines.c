@@ -5,9 +5,7 @@
 
 static void clear_line(void *line) { g_free(((struct line *)line)->text); }
 
-static bool makes_object(const struct op *op) {
-  return op->object && verbs[op->verb].operands[0].type == OPERAND_NEW_NAME;
-}
+static bool makes_object(const struct op *op) { return op->object && op_makes_name(op); }
 
 /* A name that is used again starts a new unit, as in a recording. */
 static void find_units(struct line *lines, const struct scenario *scenario) {

@@ -66,6 +66,27 @@ static const struct rule file_rules[VERB_COUNT] = {
     [VERB_FILE_ALLOC] = {is_in_the_file, allocate_in_file},
     [VERB_FILE_FREE] = {is_in_the_file, free_in_file},
 };
+REQUIRE_ROWS(file_rules, is_fuzzed(op) && op_family(op) == FAMILY_FILE, file_rules[op->verb].apply)
+REQUIRE_ROWS(list_rules, is_fuzzed(op) && op_family(op) == FAMILY_REGION,
+             list_rules[op->verb].apply)
+REQUIRE_ROWS(tree_rules, is_fuzzed(op) && op_family(op) == FAMILY_REGION,
+             tree_rules[op->verb].apply)
+REQUIRE_ROWS(heap_rules, is_fuzzed(op) && is_heap_op(op), heap_rules[op->verb].apply)
+
+bool is_fuzzed(const struct op *op) {
+  switch (op_family(op)) {
+  case FAMILY_REGION:
+  case FAMILY_FILE:
+  case FAMILY_BLOCK:
+  case FAMILY_ARENA:
+  case FAMILY_RUNTIME:
+  case FAMILY_QUERY: return !op_has_flag(op, NOT_FUZZED);
+  case FAMILY_OS:
+  case FAMILY_PLAYER:
+  case FAMILY_LOOP: break;
+  }
+  return false;
+}
 
 /* NULL for an operation that changes nothing that the model keeps. */
 static const struct rule *rule_of(const struct model *model, const struct op *op) {

@@ -93,6 +93,8 @@ static inline bool is_heap_op(const struct op *op) {
 /* Free it with g_free. `release` must outlive it. */
 struct model *model_new(const struct release *release, uint64_t page_bytes, nmt_level level);
 
+/* Whether the generator proposes its verb, and so the model must follow it. */
+bool is_fuzzed(const struct op *op);
 /* Whether the operation is valid now, and within what the model can hold. */
 bool model_allows(const struct model *model, const struct op *op);
 void model_apply(struct model *model, const struct op *op);

@@ -116,8 +116,7 @@ static bool bind_new_name(struct parser *parser, struct op *op) {
 }
 
 bool bind_names(struct parser *parser, struct op *op) {
-  bool ends_one =
-      (op->verb == VERB_FREE || op->verb == VERB_ARENA_DESTROY) && !op->fails && op->object;
+  bool ends_one = op_has_flag(op, ENDS_OBJECT) && !op->fails && op->object;
   /* The tracker cannot tell: it may have rounded the stack, ignored it or merged it with the next.
    */
   if (op->verb == VERB_THREAD_END && !op->has_bytes && op->region &&

@@ -4,7 +4,7 @@
 
 #include "support/cli.h"
 
-/* Their order means nothing: a verb's row in verbs.c has its family and its flags. */
+/* Each has a row in verbs.c. Their order means nothing, but the count needs VERB_END last. */
 enum verb {
   VERB_RESERVE,
   VERB_COMMIT,

@@ -1,16 +1,18 @@
 /* What an operation may not do, though each of its operands is well-formed. */
-#include "language/parser.h"
+#include "language/op_rules.h"
 
+#include "language/parser.h"
 #include "support/text_file.h"
 
 enum { WORD_BYTES = 8, MOST_BYTES_WRITTEN = MEGABYTE };
 
-static const char *byte_run_problem(const struct op *op) {
+const char *byte_run_problem(G_GNUC_UNUSED const struct parser *parser, const struct op *op) {
   if (op->byte > UINT8_MAX) return "BYTE must be at most 0xff";
   return op->bytes == 0 || op->bytes > MOST_BYTES_WRITTEN ? "count= must be from 1 to 1M" : NULL;
 }
 
-static const char *metaspace_problem(const struct metaspace_figures *space) {
+const char *metaspace_problem(G_GNUC_UNUSED const struct parser *parser, const struct op *op) {
+  const struct metaspace_figures *space = &op->metaspace;
   if ((space->reserved | space->committed | space->used | space->free) % WORD_BYTES)
     return "metaspace sizes are multiples of 8";
   bool fits = space->committed <= space->reserved && space->used <= space->committed &&
@@ -23,7 +25,7 @@ static bool is_peak(uint8_t figure) {
          figure == NMT_ARENA_PEAK;
 }
 
-static const char *expect_problem(const struct op *op) {
+const char *expect_problem(G_GNUC_UNUSED const struct parser *parser, const struct op *op) {
   if (op->figure == FIGURE_OVERHEAD && op->tag != NMT_TAG_TOTAL)
     return "the overhead is one figure for all tags: write total.malloc.overhead";
   if (op->has_site && op->tag == NMT_TAG_TOTAL)
@@ -34,7 +36,7 @@ static const char *expect_problem(const struct op *op) {
              : NULL;
 }
 
-static const char *report_problem(const struct op *op) {
+const char *report_problem(G_GNUC_UNUSED const struct parser *parser, const struct op *op) {
   if (op->choice == REPORT_AT_EXIT && (op->text || op->formats.as))
     return "the exit report takes no scale= and no as=";
   return op_is_hotspots_own(op) && (op->text || op->formats.as || op->formats.reread || op->fails)
@@ -42,18 +44,43 @@ static const char *report_problem(const struct op *op) {
              : NULL;
 }
 
-static const char *pages_problem(const struct op *op) {
-  if (op->verb == VERB_OS_RESERVE && op->alignment) {
-    if (op->has_address) return "an os-reserve takes at= or align=, not both";
-    if (op->alignment < PAGE_BYTES || (op->alignment & (op->alignment - 1)))
-      return "align= is a power of two, at least 4K";
-  }
+const char *pages_problem(G_GNUC_UNUSED const struct parser *parser, const struct op *op) {
   return (op->address | op->bytes) % PAGE_BYTES || (op->has_bytes && op->bytes == 0)
              ? "this takes whole pages of 4K"
              : NULL;
 }
 
-static const char *together_problem(const struct parser *parser, const struct op *op) {
+const char *mapping_problem(const struct parser *parser, const struct op *op) {
+  if (op->alignment && op->has_address) return "an os-reserve takes at= or align=, not both";
+  if (op->alignment && (op->alignment < PAGE_BYTES || (op->alignment & (op->alignment - 1))))
+    return "align= is a power of two, at least 4K";
+  return pages_problem(parser, op);
+}
+
+const char *realloc_problem(G_GNUC_UNUSED const struct parser *parser, const struct op *op) {
+  return op->mark && !op->object ? "old= needs a BLOCK that has a name" : NULL;
+}
+
+const char *fail_alloc_problem(G_GNUC_UNUSED const struct parser *parser, const struct op *op) {
+  return op->nth == 0 ? "N counts from 1, which is the next allocation" : NULL;
+}
+
+const char *explain_problem(const struct parser *parser, G_GNUC_UNUSED const struct op *op) {
+  return parser->has_refusal ? NULL : "no earlier line has a fails= to explain";
+}
+
+const char *line_check_problem(const struct parser *parser, G_GNUC_UNUSED const struct op *op) {
+  return parser->has_output ? NULL : "no earlier line prints a report to look in";
+}
+
+const char *together_problem(const struct parser *parser, const struct op *op) {
+  if (parser->depth > 0) return "'together' cannot stand in a repeat";
+  return op->loop.rounds < 2 || op->loop.rounds > MOST_THREADS
+             ? "'together' takes from 2 to 64 threads"
+             : NULL;
+}
+
+static const char *problem_in_together(const struct parser *parser, const struct op *op) {
   if (!op_has_flag(op, RUNS_TOGETHER))
     return "this cannot stand in a 'together' block; put it before or after";
   if (op->fails || (op->verb == VERB_REALLOC && op->mark))
@@ -61,8 +88,7 @@ static const char *together_problem(const struct parser *parser, const struct op
   if (op->verb == VERB_REPORT && op->choice != REPORT_SUMMARY && op->choice != REPORT_DETAIL &&
       op->choice != REPORT_SUMMARY_DIFF && op->choice != REPORT_DETAIL_DIFF)
     return "in a 'together' block a report is a summary, a detail or a diff";
-  if (!op->has_bytes &&
-      (op->verb == VERB_RELEASE || op->verb == VERB_OS_RELEASE || op->verb == VERB_THREAD_END))
+  if (!op->has_bytes && op_has_flag(op, RUNS_TO_REGION_END))
     return "in a 'together' block this needs its SIZE, as another thread's region may adjoin";
   return op_has_flag(op, CHANGES_OBJECT) && op->object <= parser->objects_before_together
              ? "each thread has blocks and arenas of its own; use a name that is new in this block"
@@ -70,32 +96,14 @@ static const char *together_problem(const struct parser *parser, const struct op
 }
 
 const char *op_problem(const struct parser *parser, const struct op *op) {
-  const char *problem = parser->is_in_together ? together_problem(parser, op) : NULL;
-  if (problem) return problem;
-  enum verb verb = op->verb;
-  if (op_family(op) == FAMILY_OS || verb == VERB_TOUCH) return pages_problem(op);
-  if (verb == VERB_WRITE || verb == VERB_EXPECT_BYTES) return byte_run_problem(op);
-  if (verb == VERB_METASPACE) return metaspace_problem(&op->metaspace);
-  if (verb == VERB_EXPECT) return expect_problem(op);
-  if (verb == VERB_REPORT) return report_problem(op);
-  if (verb == VERB_REALLOC && op->mark && !op->object) return "old= needs a BLOCK that has a name";
-  if (verb == VERB_FAIL_ALLOC && op->nth == 0)
-    return "N counts from 1, which is the next allocation";
-  if (verb == VERB_EXPLAIN && !parser->has_refusal)
-    return "no earlier line has a fails= to explain";
-  if ((verb == VERB_EXPECT_LINE || verb == VERB_EXPECT_NO_LINE) && !parser->has_output)
-    return "no earlier line prints a report to look in";
-  if (verb == VERB_TOGETHER && parser->depth > 0) return "'together' cannot stand in a repeat";
-  if (verb == VERB_TOGETHER && (op->loop.rounds < 2 || op->loop.rounds > MOST_THREADS))
-    return "'together' takes from 2 to 64 threads";
-  return NULL;
+  const char *problem = parser->is_in_together ? problem_in_together(parser, op) : NULL;
+  return problem || !verbs[op->verb].problem ? problem : verbs[op->verb].problem(parser, op);
 }
 
 const char *successor_problem(const struct op *op, const struct op *next) {
-  enum verb verb = next ? next->verb : VERB_END;
-  if (op_is_hotspots_own(op) && verb != VERB_EXPECT_LINE && verb != VERB_EXPECT_NO_LINE)
+  if (op_is_hotspots_own(op) && !(next && op_has_flag(next, LOOKS_AT_TEXT)))
     return "no golden has this report, so an expect-line must follow it";
-  if (op->verb == VERB_FAIL_RECORDS && verb != VERB_BASELINE && verb != VERB_REPORT)
+  if (op->verb == VERB_FAIL_RECORDS && !(next && op_has_flag(next, IS_COMMAND)))
     return "a baseline or a report must follow";
   return NULL;
 }

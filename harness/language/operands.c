@@ -24,7 +24,7 @@ static bool parse_where(struct parser *parser, const struct operand *operand, st
   struct scanner *scanner = &parser->scanner;
   unsigned kinds = (operand->type != OPERAND_IN_BLOCK ? 1U << NAME_REGION : 0) |
                    (operand->type != OPERAND_ADDRESS ? 1U << NAME_BLOCK : 0);
-  if (op->verb == VERB_FREE || op->verb == VERB_REALLOC) kinds = 1U << NAME_BLOCK;
+  if (op_has_flag(op, GIVES_UP_BLOCK)) kinds = 1U << NAME_BLOCK;
   if (operand->type != OPERAND_IN_BLOCK && !scan_at_end(scanner) && g_ascii_isdigit(*scanner->at)) {
     if (!scan_size(scanner, "the address", &op->address)) return false;
   } else {

@@ -75,7 +75,7 @@ static bool add_op(struct parser *parser, struct op *op) {
   note_tag(scenario, op, op->tag);
   note_tag(scenario, op, op->high_tag);
   scenario->prints |= op_prints(op);
-  scenario->tests_libnmt |= op->verb == VERB_VALIDATE || op_reread_profile(op);
+  scenario->tests_libnmt |= op_has_flag(op, TESTS_LIBNMT) || op_reread_profile(op);
   parser->has_refusal |= op->fails != NMT_OK;
   parser->has_output |= op_has_flag(op, PRINTS);
   parser->has_check |= op->fails || op_has_flag(op, CHECKS);

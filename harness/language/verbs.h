@@ -55,10 +55,21 @@ enum verb_family {
 enum verb_flag {
   PRINTS = 1 << 0,
   CHECKS = 1 << 1,
-  COUNTS_FROM_ONE = 1 << 2, /* its count= or N is 1 unless given */
-  RUNS_TOGETHER = 1 << 3,   /* it may stand in a `together` block */
-  CHANGES_OBJECT = 1 << 4,  /* so threads may not share the block or arena that it names */
+  COUNTS_FROM_ONE = 1 << 2,    /* its count= or N is 1 unless given */
+  RUNS_TOGETHER = 1 << 3,      /* it may stand in a `together` block */
+  CHANGES_OBJECT = 1 << 4,     /* so threads may not share the block or arena that it names */
+  ENDS_OBJECT = 1 << 5,        /* its name then means the block or arena before, if any */
+  GIVES_UP_BLOCK = 1 << 6,     /* its pointer goes to the allocator */
+  RUNS_TO_REGION_END = 1 << 7, /* if it has no SIZE */
+  IS_COMMAND = 1 << 8,         /* of `jcmd VM.native_memory` */
+  LOOKS_AT_TEXT = 1 << 9,      /* that the last verb with PRINTS printed */
+  TESTS_LIBNMT = 1 << 10,
+  NOT_FUZZED = 1 << 11, /* though the other verbs of its family are */
 };
+
+struct parser;
+/* What is wrong with an op whose operands are each well-formed, where it stands; or NULL. */
+typedef const char *verb_rule(const struct parser *parser, const struct op *op);
 
 struct verb_syntax {
   const char *word;
@@ -67,6 +78,7 @@ struct verb_syntax {
   struct operand operands[MOST_OPERANDS + 1];
   enum name_kind names; /* what its NEW_NAME or OBJECT is */
   const char *const *choices;
+  verb_rule *problem; /* or NULL */
 };
 
 extern const struct verb_syntax verbs[VERB_COUNT];
@@ -77,6 +89,19 @@ static inline enum verb_family op_family(const struct op *op) { return verbs[op-
 static inline bool op_has_flag(const struct op *op, enum verb_flag flag) {
   return verbs[op->verb].flags & flag;
 }
+
+static inline bool op_makes_name(const struct op *op) {
+  return verbs[op->verb].operands[0].type == OPERAND_NEW_NAME && verbs[op->verb].operands[0].label;
+}
+
+/* Stands below each table that is indexed by verb. Both conditions are about `op`, an op of each
+ * verb in turn. Before main(), the program names each row that a table lacks, and then ends. */
+#define REQUIRE_ROWS(table, needs_row, has_row)                                                    \
+  __attribute__((constructor(101))) static void require_rows_of_##table(void) {                    \
+    for (struct op each = {0}, *op = &each; op->verb < VERB_COUNT; op->verb++)                     \
+      if ((needs_row) && !(has_row)) note_missing_row(op, #table, __FILE__);                       \
+  }
+void note_missing_row(const struct op *op, const char *table, const char *file);
 
 /* A report that only HotSpot prints, so that no golden can have it. */
 bool op_is_hotspots_own(const struct op *op);

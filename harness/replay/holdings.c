@@ -5,15 +5,15 @@
 static bool resolve_pointer(struct player *player, struct step *step) {
   const struct op *op = step->op;
   const struct holding *holding = &player->holdings[op->object];
-  bool frees = op->verb == VERB_FREE || op->verb == VERB_REALLOC;
   bool is_whole_block = op->object && holding->is_live && op->address == 0;
-  if (frees && !is_whole_block && player->scenario->level == NMT_LEVEL_OFF)
+  if (op_has_flag(op, GIVES_UP_BLOCK) && !is_whole_block &&
+      player->scenario->level == NMT_LEVEL_OFF)
     return player_reject(player, "with 'level off' nothing would catch this bad pointer");
   if (!op->object) return true;
   if (op->mark && player->holdings[op->mark].is_live)
     return player_reject(player, "old= names a block that is live");
 
-  uint64_t length = op->verb == VERB_WRITE || op->verb == VERB_EXPECT_BYTES ? op->bytes : 1;
+  uint64_t length = op_has_flag(op, COUNTS_FROM_ONE) ? op->bytes : 1;
   uint64_t from_reach_start = op->address + BLOCK_REACH_BYTES,
            reach = holding->newest.bytes + (size_t)2 * BLOCK_REACH_BYTES;
   bool in_reach = length <= reach && from_reach_start <= reach - length;
@@ -37,8 +37,8 @@ static bool resolve_size(struct player *player, struct step *step) {
 
 static bool resolve_mapping(struct player *player, struct step *step) {
   const struct op *op = step->op;
-  if (op->verb == VERB_OS_RESERVE) return true;
-  if (op->verb == VERB_OS_RELEASE && !op->has_bytes) {
+  if (op_makes_name(op)) return true;
+  if (op_has_flag(op, RUNS_TO_REGION_END) && !op->has_bytes) {
     if (player->scenario->level == NMT_LEVEL_OFF)
       return player_reject(player, "with 'level off' nothing knows the region's end; give a SIZE");
     if (!resolve_size(player, step)) return false;
@@ -53,9 +53,9 @@ static bool resolve_mapping(struct player *player, struct step *step) {
 
 static bool resolve_arena(struct player *player, struct step *step) {
   const struct op *op = step->op;
-  if (op->verb == VERB_ARENA && !op->has_bytes)
+  if (op_makes_name(op) && !op->has_bytes)
     step->bytes = nmt_profile_first_chunk_bytes(player->backend->profile);
-  return op->verb == VERB_ARENA || !op->object || player->holdings[op->object].is_live ||
+  return op_makes_name(op) || !op->object || player->holdings[op->object].is_live ||
          player_reject(player, "the arena is already destroyed");
 }
 
@@ -88,8 +88,8 @@ bool resolve_step(struct player *player, struct step *step) {
       .mark = op->object ? &player->holdings[op->mark].mark : NULL,
       .damage = &player->damage,
   };
-  if (op->verb == VERB_RELEASE || op->verb == VERB_THREAD_END) return resolve_size(player, step);
   if (op_family(op) == FAMILY_OS) return resolve_mapping(player, step);
+  if (op_has_flag(op, RUNS_TO_REGION_END)) return resolve_size(player, step);
   if (op_family(op) == FAMILY_ARENA) return resolve_arena(player, step);
   return !takes_pointer(op) || resolve_pointer(player, step);
 }
@@ -128,9 +128,9 @@ void update_holdings(struct player *player, const struct step *step, void *made,
   if (!op->object) return;
   struct holding *holding = &player->holdings[op->object];
   struct instance instance = {made, MAX(step->bytes, 1), step->tag};
-  if (verbs[op->verb].operands[0].type == OPERAND_NEW_NAME) {
+  if (op_makes_name(op)) {
     push(player, holding, instance);
-  } else if (op->verb == VERB_FREE || op->verb == VERB_ARENA_DESTROY) {
+  } else if (op_has_flag(op, ENDS_OBJECT)) {
     pop(player, holding, kept);
   } else if (op->verb == VERB_REALLOC) {
     if (op->mark) { /* that name is left as a free would leave it */

@@ -35,6 +35,7 @@ static void (*const own_verbs[VERB_COUNT])(struct player *player, const struct s
     [VERB_EXPECT_LINE] = check_line,     [VERB_EXPECT_NO_LINE] = check_line,
     [VERB_EXPECT_REGION] = check_region,
 };
+REQUIRE_ROWS(own_verbs, op_family(op) == FAMILY_PLAYER, own_verbs[op->verb])
 
 static void *play_op(void *context) {
   struct player *player = context;
