@@ -3,7 +3,7 @@ foreach(source IN LISTS sources)
   get_filename_component(name "${source}" NAME_WE)
   string(REGEX REPLACE "^test_" "" module "${name}")
   add_executable(harness_${name} "${source}")
-  target_link_libraries(harness_${name} PRIVATE scn_replay PkgConfig::CMOCKA)
+  target_link_libraries(harness_${name} PRIVATE scn_replay test_main)
   target_compile_definitions(harness_${name} PRIVATE
     SOURCE_ROOT="${PROJECT_SOURCE_DIR}" TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data")
   add_test(NAME unit/harness/${module} COMMAND harness_${name})

@@ -5,14 +5,9 @@
 #include "reader/dialect.h"
 #include "support/string_sink.h"
 #include "support/text_file.h"
+#include "test.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdint.h>
-
-#include <cmocka.h>
-
-#define TEST(name) static void name(void **state G_GNUC_UNUSED)
 
 /* As nmt_profile_at has them. */
 static const char *const builds[] = {"8", "11", "17", "21.0.10", "25", "26", "27", "28"};

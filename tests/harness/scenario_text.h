@@ -3,10 +3,7 @@
 #define SCN_TESTS_SCENARIO_TEXT_H
 
 #include "language/scenario.h"
-
-#include <setjmp.h>
-
-#include <cmocka.h>
+#include "test.h"
 
 /* The scenario "a.scn". A mistake in it fails the test. */
 static inline struct scenario *scenario_of(const char *text) {

@@ -19,8 +19,7 @@ static struct {
   char *memory;
 } audit;
 
-static int start(void **state) {
-  (void)state;
+BEFORE_EACH_TEST {
   const nmt_profile *profile = nmt_profile_find("jdk25");
   audit.evidence =
       (struct evidence){getpid(), ledger_new(profile), {profile, tmpfile(), 0}, findings_new()};
@@ -29,17 +28,16 @@ static int start(void **state) {
   /* Far from where the kernel puts things, so that nothing lands in a hole by chance. */
   audit.memory = mmap((void *)0x7e8000000000, (size_t)PAGES * PAGE, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  return audit.memory == MAP_FAILED;
+  assert_true(audit.memory != MAP_FAILED);
 }
 
-static int stop(void **state) {
-  (void)state;
+AFTER_EACH_TEST {
   stack_check_free(audit.stacks);
   map_check_free(audit.map);
   g_ptr_array_unref(audit.evidence.findings);
   fclose(audit.evidence.history.file);
   ledger_free(audit.evidence.ledger);
-  return munmap(audit.memory, (size_t)PAGES * PAGE);
+  assert_int_equal(munmap(audit.memory, (size_t)PAGES * PAGE), 0);
 }
 
 static char *page(size_t number) { return audit.memory + number * PAGE; }
@@ -84,8 +82,7 @@ static const struct finding *only_finding(enum finding_kind kind, size_t first, 
   return finding;
 }
 
-static void holes_that_last_are_one_finding(void **state) {
-  (void)state;
+TEST(holes_that_last_are_one_finding) {
   tell(CALL_RESERVE, 0, PAGES, &test_tag);
   munmap(page(2), PAGE);
   munmap(page(8), (size_t)3 * PAGE);
@@ -98,8 +95,7 @@ static void holes_that_last_are_one_finding(void **state) {
   assert_non_null(strstr(description, "the largest of 2 like it, with 16K in all"));
 }
 
-static void a_record_that_comes_late_is_no_finding(void **state) {
-  (void)state;
+TEST(a_record_that_comes_late_is_no_finding) {
   tell(CALL_RESERVE, 0, PAGES, &test_tag);
   tell(CALL_COMMIT, 0, PAGES, NULL);
   munmap(page(12), (size_t)4 * PAGE);
@@ -123,23 +119,20 @@ static void leave_hole_in_shared_space(void) {
   map_again(4, 2);
 }
 
-static void a_hole_that_a_stranger_fills_is_still_found(void **state) {
-  (void)state;
+TEST(a_hole_that_a_stranger_fills_is_still_found) {
   leave_hole_in_shared_space();
   tell(CALL_RESERVE, 4, 2, &test_tag);
   look(ENOUGH_LOOKS);
   only_finding(FOUND_UNMAPPED, 4, 2, "release region+16K 8K\n#");
 }
 
-static void a_hole_that_its_owner_fills_is_not(void **state) {
-  (void)state;
+TEST(a_hole_that_its_owner_fills_is_not) {
   leave_hole_in_shared_space();
   tell(CALL_RESERVE, 4, 2, &shared_tag);
   assert_quiet();
 }
 
-static void only_protection_that_the_jvm_asked_for_is_explained(void **state) {
-  (void)state;
+TEST(only_protection_that_the_jvm_asked_for_is_explained) {
   tell(CALL_RESERVE, 0, PAGES, &test_tag);
   for (int i = 0; i < 500; i++) tell(i % 2 ? CALL_COMMIT : CALL_UNCOMMIT, 0, 4, NULL);
   tell(CALL_COMMIT, 8, 1, NULL);
@@ -159,8 +152,7 @@ static void probe(size_t first, size_t count) {
   assert_true(stack_check_after_probe(audit.stacks));
 }
 
-static void resident_pages_that_a_probe_misses_are_found(void **state) {
-  (void)state;
+TEST(resident_pages_that_a_probe_misses_are_found) {
   tell(CALL_THREAD_START, 0, 8, &stack_tag);
   tell(CALL_THREAD_START, 8, 8, &stack_tag);
   *page(15) = 1;
@@ -172,27 +164,11 @@ static void resident_pages_that_a_probe_misses_are_found(void **state) {
                    2 * PAGE);
 }
 
-static void pages_that_our_own_probe_hid_are_not(void **state) {
-  (void)state;
+TEST(pages_that_our_own_probe_hid_are_not) {
   tell(CALL_THREAD_START, 0, PAGES, &stack_tag);
   *page(10) = 1;
   probe(10, 1);
   *page(9) = *page(15) = 1;
   probe(15, 1);
   assert_int_equal(audit.evidence.findings->len, 0);
-}
-
-#define AUDIT_TEST(name) cmocka_unit_test_setup_teardown(name, start, stop)
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      AUDIT_TEST(holes_that_last_are_one_finding),
-      AUDIT_TEST(a_record_that_comes_late_is_no_finding),
-      AUDIT_TEST(a_hole_that_a_stranger_fills_is_still_found),
-      AUDIT_TEST(a_hole_that_its_owner_fills_is_not),
-      AUDIT_TEST(only_protection_that_the_jvm_asked_for_is_explained),
-      AUDIT_TEST(resident_pages_that_a_probe_misses_are_found),
-      AUDIT_TEST(pages_that_our_own_probe_hid_are_not),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

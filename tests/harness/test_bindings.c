@@ -1,12 +1,8 @@
 #include "backends/hotspot/bindings/renames.h"
 #include "backends/hotspot/bindings/table.h"
+#include "test.h"
 
-#include <setjmp.h>
-
-#include <cmocka.h>
-
-static void every_binding_has_a_row_of_whole_names(void **state) {
-  (void)state;
+TEST(every_binding_has_a_row_of_whole_names) {
   for (enum binding binding = 0; binding < BINDING_COUNT; binding++) {
     const struct binding_row *row = &binding_rows[binding];
     assert_non_null(row->what);
@@ -17,8 +13,7 @@ static void every_binding_has_a_row_of_whole_names(void **state) {
   }
 }
 
-static void a_profiled_build_needs_its_features(void **state) {
-  (void)state;
+TEST(a_profiled_build_needs_its_features) {
   const nmt_profile *profile = NULL;
   for (size_t i = 0; (profile = nmt_profile_at(i)); i++) {
     for (nmt_feature feature = 0; feature < NMT_FEATURE_COUNT; feature++) {
@@ -29,8 +24,7 @@ static void a_profiled_build_needs_its_features(void **state) {
   }
 }
 
-static void another_build_needs_what_both_its_neighbours_have(void **state) {
-  (void)state;
+TEST(another_build_needs_what_both_its_neighbours_have) {
   struct need lookup = {.follows_feature = true, .feature = NMT_FEATURE_POINTER_LOOKUP};
   assert_false(is_needed(&lookup, "20.0.2"));
   assert_true(is_needed(&lookup, "21.0.11"));
@@ -41,8 +35,7 @@ static void another_build_needs_what_both_its_neighbours_have(void **state) {
   assert_false(is_needed(&free_bytes, "16"));
 }
 
-static void versions_compare_as_numbers(void **state) {
-  (void)state;
+TEST(versions_compare_as_numbers) {
   struct need need = {.since = "11.0.15", .before = "25"};
   assert_false(is_needed(&need, "8.0.472"));
   assert_false(is_needed(&need, "11.0.2"));
@@ -58,8 +51,7 @@ static void assert_renamed(const char *pairs, const char *symbol, const char *ex
   assert_string_equal(renamed, expected);
 }
 
-static void an_identifier_is_renamed_wherever_it_stands_whole(void **state) {
-  (void)state;
+TEST(an_identifier_is_renamed_wherever_it_stands_whole) {
   assert_renamed("Arena=Zone,MemTag=Tag", "_ZN5ArenaC1E6MemTagNS_3TagEm",
                  "_ZN4ZoneC1E3TagNS_3TagEm");
   assert_renamed("MemTag=Kind", "_ZN1A1fEPmS3_6MemTag", "_ZN1A1fEPmS3_4Kind");
@@ -68,15 +60,4 @@ static void an_identifier_is_renamed_wherever_it_stands_whole(void **state) {
   assert_renamed(" tty=console\r\n", "tty", "console");
   assert_renamed("_Z1fv=_Z1fi", "_Z1fv", "_Z1fi");
   assert_renamed(NULL, "_Z1fv", "_Z1fv");
-}
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(every_binding_has_a_row_of_whole_names),
-      cmocka_unit_test(a_profiled_build_needs_its_features),
-      cmocka_unit_test(another_build_needs_what_both_its_neighbours_have),
-      cmocka_unit_test(versions_compare_as_numbers),
-      cmocka_unit_test(an_identifier_is_renamed_wherever_it_stands_whole),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,8 +11,7 @@ static void assert_refused(const char *text, const char *message) {
   assert_has(error->message, message);
 }
 
-static void a_check_that_cannot_fail_is_a_failure(void **state) {
-  (void)state;
+TEST(a_check_that_cannot_fail_is_a_failure) {
   assert_fails("level summary\nmalloc a 9 tag=gc site=g\nexpect gc.malloc.size == 0 site=g",
                "sites are kept only at detail level");
   assert_fails("malloc a 9 tag=gc\nfail-alloc 5\nexpect gc.malloc.size == 9",
@@ -24,38 +23,33 @@ static void a_check_that_cannot_fail_is_a_failure(void **state) {
   assert_refused("repeat 2 site-step=1\nmalloc a 1 tag=gc site=f\nend", "this block has none");
 }
 
-static void a_region_has_its_base_and_size(void **state) {
-  (void)state;
+TEST(a_region_has_its_base_and_size) {
   assert_passes("reserve a 1M at=4M\nexpect-region a 1M");
   assert_fails("reserve a 1M at=4M\nexpect-region a 2M", "found a region of 1M at 0x400000");
   assert_fails("reserve a 1M at=4M\nexpect-region a+4K 1M", "found a region of 1M at 0x400000");
   assert_fails("reserve a 1M at=4M\nexpect-region a+1M 1M", "found no region");
 }
 
-static void a_line_is_looked_for_in_the_last_report(void **state) {
-  (void)state;
+TEST(a_line_is_looked_for_in_the_last_report) {
   assert_passes("reserve a 4K tag=gc\nreport\nbaseline\nexpect-line \"GC (\"\nexpect-no-line Code");
   assert_fails("reserve a 4K tag=gc\nreport\nrelease a\nreport\nexpect-line \"GC (\"",
                "no line has this text");
   assert_fails("reserve a 4K tag=gc\nreport\nexpect-no-line \"GC (\"", "GC (reserved=4KB");
 }
 
-static void the_overhead_is_a_figure(void **state) {
-  (void)state;
+TEST(the_overhead_is_a_figure) {
   assert_fails("malloc a 1 tag=gc\nmalloc b 1 tag=gc\nexpect total.malloc.overhead == 32",
                "found 36");
   assert_refused("expect gc.malloc.overhead == 0", "write total.malloc.overhead");
 }
 
-static void each_round_may_have_its_own_site(void **state) {
-  (void)state;
+TEST(each_round_may_have_its_own_site) {
   assert_passes(
       "repeat 3 site-step=16\nmalloc a 8 tag=gc site=0x100\nmalloc b 8 tag=gc site=f\nend\n"
       "expect gc.malloc.size == 8 site=0x120\nexpect gc.malloc.size == 24 site=f");
 }
 
-static void touched_pages_are_committed_until_the_thread_ends(void **state) {
-  (void)state;
+TEST(touched_pages_are_committed_until_the_thread_ends) {
   assert_passes("thread-start t 64K\ntouch t+56K 8K\nexpect mtThreadStack.mmap.committed == 8K\n"
                 "thread-end t\nthread-start t 64K\nexpect mtThreadStack.mmap.committed == 0");
   assert_fails("reserve a 64K\ntouch a 4K\nreport", "not-a-stack");
@@ -71,8 +65,7 @@ static struct step_result only_record_uncommits(struct backend *backend, const s
   return step_status(nmt_record_uncommit(reference_tracker(backend), step->address, step->bytes));
 }
 
-static void records_must_agree_with_mappings(void **state) {
-  (void)state;
+TEST(records_must_agree_with_mappings) {
   const char *text = "os-reserve a 1M align=4M\nos-commit a 8K\nos-uncommit a 4K\nos-release a\n"
                      "expect total.mmap.reserved == 0";
   assert_passes(text);
@@ -97,8 +90,7 @@ static struct step_result print_a_wrapped_size(struct backend *backend, const st
   return step_status(NMT_OK);
 }
 
-static void threads_leave_exact_figures_and_their_blocks(void **state) {
-  (void)state;
+TEST(threads_leave_exact_figures_and_their_blocks) {
   assert_passes(TOGETHER "expect gc.malloc.count == 200\nexpect total.mmap.reserved == 0\n"
                          "repeat 200\nfree a\nend\nexpect gc.malloc.count == 0");
   assert_outcome(TOGETHER "expect gc.malloc.count == 200",
@@ -106,8 +98,7 @@ static void threads_leave_exact_figures_and_their_blocks(void **state) {
                  "a counter has wrapped\n  (malloc=17179869183GB #1)");
 }
 
-static void nothing_that_depends_on_timing_is_checked_exactly(void **state) {
-  (void)state;
+TEST(nothing_that_depends_on_timing_is_checked_exactly) {
   assert_refused(TOGETHER "report", "the scenario checks nothing");
   assert_refused(TOGETHER "expect gc.malloc.peak == 1600", "a peak depends on timing");
   assert_refused("together 2\nexpect gc.malloc.size == 0\nend", "cannot stand in a 'together'");
@@ -117,8 +108,7 @@ static void nothing_that_depends_on_timing_is_checked_exactly(void **state) {
   assert_refused("repeat 2\ntogether 2\nbaseline\nend\nend", "cannot stand in a repeat");
 }
 
-static void an_outcome_has_each_figure_and_refusal_in_order(void **state) {
-  (void)state;
+TEST(an_outcome_has_each_figure_and_refusal_in_order) {
   g_autoptr(scenario_t) scenario =
       scenario_of("RESERVE a 0x1000 Tag=gc\nrepeat 3\nexpect gc.mmap.reserved>1\nend\npp 4K\n"
                   "reserve b 8K at=a fails=overlap\ncommit a+8K 4K");
@@ -130,8 +120,7 @@ static void an_outcome_has_each_figure_and_refusal_in_order(void **state) {
                       "=== commit a+8K 4K\nrefused with not-reserved\n");
 }
 
-static void a_crash_is_told_without_what_differs_between_runs(void **state) {
-  (void)state;
+TEST(a_crash_is_told_without_what_differs_between_runs) {
   g_autoptr(outcome_t) outcome = outcome_new();
   outcome_add_crash(outcome, 0, "crash",
                     "fatal error (os.cpp:71): block at 0x00007f0012345678\nmore");
@@ -145,8 +134,7 @@ static uint32_t profiles_of(const char *line) {
   return scenario->profiles & 0xff;
 }
 
-static void a_range_of_releases_may_have_an_open_end(void **state) {
-  (void)state;
+TEST(a_range_of_releases_may_have_an_open_end) {
   assert_int_equal(profiles_of("profiles all"), 0x1f);
   assert_int_equal(profiles_of("profiles jdk11..jdk21"), 0x0e);
   assert_int_equal(profiles_of("profiles ..jdk11 jdk26.."), 0xe3);
@@ -154,22 +142,4 @@ static void a_range_of_releases_may_have_an_open_end(void **state) {
   assert_refused("skip jdk21..jdk11 \"why\"", "from the older to the newer");
   assert_refused("skip jdk21..jdk99 \"why\"", "unknown profile 'jdk99'");
   assert_refused("skip jdk21.. \"why\"\nxfail jdk28 \"why\"", "jdk28 already has");
-}
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(a_check_that_cannot_fail_is_a_failure),
-      cmocka_unit_test(a_region_has_its_base_and_size),
-      cmocka_unit_test(a_line_is_looked_for_in_the_last_report),
-      cmocka_unit_test(the_overhead_is_a_figure),
-      cmocka_unit_test(each_round_may_have_its_own_site),
-      cmocka_unit_test(touched_pages_are_committed_until_the_thread_ends),
-      cmocka_unit_test(records_must_agree_with_mappings),
-      cmocka_unit_test(threads_leave_exact_figures_and_their_blocks),
-      cmocka_unit_test(nothing_that_depends_on_timing_is_checked_exactly),
-      cmocka_unit_test(an_outcome_has_each_figure_and_refusal_in_order),
-      cmocka_unit_test(a_crash_is_told_without_what_differs_between_runs),
-      cmocka_unit_test(a_range_of_releases_may_have_an_open_end),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,11 +1,8 @@
 #include "compare/batches.h"
 #include "compare/print.h"
+#include "test.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdint.h>
-
-#include <cmocka.h>
 
 static const char transcript[] = "=== report detail\n"
                                  "Total: reserved=1040KB, committed=36KB\n"
@@ -62,8 +59,6 @@ static void check_edits(const char *expected, const char *const *replacements) {
 
 /* The changes expected after replacing each first string by the second. */
 #define CHECK(expected, ...) check_edits(expected, (const char *const[]){__VA_ARGS__, NULL})
-#define TEST(name) static void name(void **state G_GNUC_UNUSED)
-
 TEST(equal_text_has_no_change) { CHECK("", "Total", "Total"); }
 
 TEST(a_new_word_is_one_group_across_lines) {
@@ -272,31 +267,4 @@ TEST(the_page_escapes_all_text) {
   for (size_t i = 0; i < G_N_ELEMENTS(raw); i++) assert_null(strstr(page->str, raw[i]));
   assert_non_null(strstr(page->str, "&lt;script&gt;.scn"));
   assert_non_null(strstr(page->str, "<mark class=value>2</mark>"));
-}
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(equal_text_has_no_change),
-      cmocka_unit_test(a_new_word_is_one_group_across_lines),
-      cmocka_unit_test(spacing_is_named_with_its_place),
-      cmocka_unit_test(losing_or_gaining_layout_keeps_figures),
-      cmocka_unit_test(a_changed_figure_is_never_wording),
-      cmocka_unit_test(swapped_figures_changed),
-      cmocka_unit_test(swapped_labels_change_figures),
-      cmocka_unit_test(values_that_reports_only_imply_count_too),
-      cmocka_unit_test(a_unit_is_part_of_the_value),
-      cmocka_unit_test(an_added_figure_shifts_no_other),
-      cmocka_unit_test(lines_come_and_go),
-      cmocka_unit_test(a_line_cut_loose_from_its_category_is_no_call_site),
-      cmocka_unit_test(a_reply_in_place_of_a_report_is_one_change),
-      cmocka_unit_test(a_line_that_moves_to_another_category_is_refused),
-      cmocka_unit_test(a_split_line_keeps_its_figures),
-      cmocka_unit_test(frames_joined_on_a_line_are_one_change),
-      cmocka_unit_test(a_long_report_gives_the_same_groups_as_a_short_one),
-      cmocka_unit_test(order_is_a_kind_of_its_own),
-      cmocka_unit_test(text_that_is_no_transcript_still_differs),
-      cmocka_unit_test(no_digit_of_a_real_report_can_change_under_new_wording),
-      cmocka_unit_test(the_page_escapes_all_text),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

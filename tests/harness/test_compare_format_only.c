@@ -1,10 +1,7 @@
 #include "compare/format_only.h"
+#include "test.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdint.h>
-
-#include <cmocka.h>
 
 #define CLASS                                                                                      \
   "-   Class (reserved=12KB, committed=12KB)\n"                                                    \
@@ -64,8 +61,6 @@ static void check(bool is_blessed, const char *const *replacements) {
 #define BLESSED(...) check(true, (const char *const[]){__VA_ARGS__, NULL})
 #define REFUSED(...) check(false, (const char *const[]){__VA_ARGS__, NULL})
 #define SWAP(a, b) a, "\1", b, a, "\1", b
-#define TEST(name) static void name(void **state G_GNUC_UNUSED)
-
 TEST(blanks_and_punctuation_are_format) {
   BLESSED("      (", "\t(", ")\n", ") \n");
   BLESSED("\n\n", "\n");
@@ -179,21 +174,4 @@ TEST(no_letter_or_digit_can_change_under_a_new_layout) {
     if (!refusal) fail_msg("blessed before '%.40s'", at);
     *at = before;
   }
-}
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(blanks_and_punctuation_are_format),
-      cmocka_unit_test(lines_may_be_joined_or_split),
-      cmocka_unit_test(known_respellings_are_format),
-      cmocka_unit_test(entries_may_move_with_all_that_they_own),
-      cmocka_unit_test(a_word_that_carries_a_fact_is_refused),
-      cmocka_unit_test(an_unknown_word_is_refused),
-      cmocka_unit_test(a_name_is_taken_letter_for_letter),
-      cmocka_unit_test(signs_and_units_are_facts),
-      cmocka_unit_test(a_line_may_not_change_its_owner),
-      cmocka_unit_test(the_refusal_shows_the_words),
-      cmocka_unit_test(no_letter_or_digit_can_change_under_a_new_layout),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -36,8 +36,7 @@ static void assert_moves(size_t bytes, const uint8_t *code, size_t code_bytes, i
   munmap(area, AREA_BYTES);
 }
 
-static void each_kind_of_first_instruction_moves(void **state) {
-  (void)state;
+TEST(each_kind_of_first_instruction_moves) {
   /* mov 3(%rip),%eax; add %edi,%eax; ret; and the number 40 */
   assert_moves(9, CODE(0x8b, 0x05, 3, 0, 0, 0, 0x01, 0xf8, 0xc3, 40, 0, 0, 0), 40, 41);
   /* test %edi,%edi; je +6; mov $1,%eax; ret; mov $2,%eax; ret */
@@ -62,8 +61,7 @@ static void assert_refused(const char *reason, uintptr_t stubs_at, const uint8_t
   assert_non_null(strstr(problem, reason));
 }
 
-static void what_cannot_move_is_refused(void **state) {
-  (void)state;
+TEST(what_cannot_move_is_refused) {
   assert_refused("shorter", 0x20000, CODE(0x31, 0xc0, 0xc3));
   assert_refused("2G", 0x100000000, CODE(0xb8, 1, 0, 0, 0, 0xc3));
   /* xor %eax,%eax; inc %eax; dec %edi; jne to the inc; ret */
@@ -74,35 +72,19 @@ static void what_cannot_move_is_refused(void **state) {
   assert_refused("cannot decode", 0x20000, CODE(0xb8, 1, 0, 0, 0, 0x06));
 }
 
-static void a_returned_constant_is_found(void **state) {
-  (void)state;
+TEST(a_returned_constant_is_found) {
   /* push %rbp; lea 0x100(%rip),%rax; pop %rbp; ret */
   assert_int_equal(
       constant_of_function(0x1000, CODE(0x55, 0x48, 0x8d, 0x05, 0, 1, 0, 0, 0x5d, 0xc3)), 0x1108);
   assert_int_equal(constant_of_function(0x1000, CODE(0x31, 0xc0, 0xc3)), 0);
 }
 
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(each_kind_of_first_instruction_moves),
-      cmocka_unit_test(what_cannot_move_is_refused),
-      cmocka_unit_test(a_returned_constant_is_found),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
-}
-
 #else
 
-static void the_error_says_what_to_install(void **state) {
-  (void)state;
+TEST(the_error_says_what_to_install) {
   g_autoptr(GError) error = NULL;
   assert_false(detours_are_possible(&error));
   assert_non_null(strstr(error->message, "libzydis-dev"));
-}
-
-int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(the_error_says_what_to_install)};
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
 #endif

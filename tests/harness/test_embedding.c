@@ -21,8 +21,7 @@ static struct step_result reserve_elsewhere(struct backend *backend, const struc
   return honest->apply(backend, &moved);
 }
 
-static void pages_that_differ_from_the_records_are_caught_at_once(void **state) {
-  (void)state;
+TEST(pages_that_differ_from_the_records_are_caught_at_once) {
   const char *text =
       "embed mappings\nreserve a 1M at=16M align=4M\ncommit a+64K 64K\nretag a 1M gc\nrelease a\n"
       "expect total.mmap.reserved == 0";
@@ -36,8 +35,7 @@ static void pages_that_differ_from_the_records_are_caught_at_once(void **state) 
                  "the region starts at 0x1400000, not at 0x1100000");
 }
 
-static void a_call_without_a_status_fails_as_its_fault_or_for_want_of_memory(void **state) {
-  (void)state;
+TEST(a_call_without_a_status_fails_as_its_fault_or_for_want_of_memory) {
   assert_passes("embed libc-heap fast-calls\n" OVERRUN "expect-damage a+8 site=f");
   assert_passes("embed fast-calls\nlimit gc 1\nmalloc a 2 tag=gc fails=out-of-memory\n"
                 "limit gc 1 mode=fatal\nmalloc a 2 tag=gc fails=fatal-limit");
@@ -53,8 +51,7 @@ static char *transcript_of(const char *embed_line, const char *text) {
 
 #define SIXTEEN_FRAMES "site s a b c d\nsite t e f g h\nsite u i j k l\nsite v m n o p\n"
 
-static void embedding_leaves_a_transcript_as_it_is(void **state) {
-  (void)state;
+TEST(embedding_leaves_a_transcript_as_it_is) {
   const char *text = SIXTEEN_FRAMES
       "thread-per-step\nfail-every-record\nmalloc a 20 tag=gc site=v\nmalloc b 20 tag=gc site=s\n"
       "file f\nfile-alloc f 0 4K tag=gc site=t\nexpect gc.malloc.size == 20 site=v\n"
@@ -72,8 +69,7 @@ static void embedding_leaves_a_transcript_as_it_is(void **state) {
   }
 }
 
-static void real_damage_names_its_site(void **state) {
-  (void)state;
+TEST(real_damage_names_its_site) {
 #define REAL_OVERRUN                                                                               \
   "embed real-stacks\n" SIXTEEN_FRAMES                                                             \
   "malloc a 8 tag=gc site=t\nwrite a+8 0\nfree a fails=overrun\n"
@@ -81,8 +77,7 @@ static void real_damage_names_its_site(void **state) {
   assert_fails(REAL_OVERRUN "expect-damage a+8 site=u", "the report names another site");
 }
 
-static void a_frame_with_the_wrong_name_is_left_in_the_text(void **state) {
-  (void)state;
+TEST(a_frame_with_the_wrong_name_is_left_in_the_text) {
   g_autoptr(scenario_t) scenario = scenario_of(SIXTEEN_FRAMES "report");
   nmt_stack stack = real_stack_of(&g_array_index(scenario->sites, nmt_stack, 1));
   g_autofree char *wrong = g_strdup_printf("[0x%016zx]main+0x0\n", (size_t)stack.frames[0]);
@@ -101,8 +96,7 @@ static nmt_status abort_in_silence(struct call *call) {
   abort();
 }
 
-static void a_fault_must_be_both_printed_and_fatal(void **state) {
-  (void)state;
+TEST(a_fault_must_be_both_printed_and_fatal) {
   g_autoptr(scenario_t) scenario = scenario_of("embed stdio\nreport");
   for (int aborts = 0; aborts < 2; aborts++) {
     struct reference *self =
@@ -117,16 +111,4 @@ static void a_fault_must_be_both_printed_and_fatal(void **state) {
     assert_has(problem,
                aborts ? "aborted and named no fault" : "went on after this:\nNMT: overrun");
   }
-}
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(pages_that_differ_from_the_records_are_caught_at_once),
-      cmocka_unit_test(a_call_without_a_status_fails_as_its_fault_or_for_want_of_memory),
-      cmocka_unit_test(embedding_leaves_a_transcript_as_it_is),
-      cmocka_unit_test(real_damage_names_its_site),
-      cmocka_unit_test(a_frame_with_the_wrong_name_is_left_in_the_text),
-      cmocka_unit_test(a_fault_must_be_both_printed_and_fatal),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,11 +1,9 @@
 /* The fuzzer must notice a disagreement with the model. The model here is given one wrong rule. */
 #include "backends/reference/reference.h"
 #include "fuzz/findings.h"
+#include "test.h"
 
 #include <glib/gstdio.h>
-#include <setjmp.h>
-
-#include <cmocka.h>
 
 /* Runs cases until some fail, and returns the text of the one finding that they come to. */
 static char *first_finding(const struct release *release) {
@@ -31,16 +29,14 @@ static char *first_finding(const struct release *release) {
   return text;
 }
 
-static void the_right_rules_find_nothing(void **state) {
-  (void)state;
+TEST(the_right_rules_find_nothing) {
   for (size_t i = 0; nmt_profile_at(i); i++) {
     struct release release = release_of(nmt_profile_at(i));
     assert_null(first_finding(&release));
   }
 }
 
-static void a_wrong_figure_is_shrunk_to_a_scenario_that_fails_without_the_model(void **state) {
-  (void)state;
+TEST(a_wrong_figure_is_shrunk_to_a_scenario_that_fails_without_the_model) {
   struct release wrong_release = release_of(nmt_profile_find("jdk21"));
   wrong_release.chunk_header = 24;
   g_autofree char *text = first_finding(&wrong_release);
@@ -55,8 +51,7 @@ static void a_wrong_figure_is_shrunk_to_a_scenario_that_fails_without_the_model(
                       "expected 24, found 16");
 }
 
-static void a_wrong_site_in_the_trees_map_is_found(void **state) {
-  (void)state;
+TEST(a_wrong_site_in_the_trees_map_is_found) {
   struct release wrong_release = release_of(nmt_profile_find("jdk28"));
   wrong_release.commits_show_reserving_site = true;
   g_autofree char *text = first_finding(&wrong_release);
@@ -74,8 +69,7 @@ static const char *defect_near(const char *profile, const char *lines) {
   return trial.risked ? defect_name(trial.risked) : "none";
 }
 
-static void a_site_that_only_changes_its_tag_is_not_avoided(void **state) {
-  (void)state;
+TEST(a_site_that_only_changes_its_tag_is_not_avoided) {
   assert_string_equal(defect_near("jdk28", "malloc a 4K tag=test site=s\nbaseline\nfree a\n"
                                            "malloc b 2K tag=gc site=s\nreport detail.diff\n"),
                       "none");
@@ -84,23 +78,11 @@ static void a_site_that_only_changes_its_tag_is_not_avoided(void **state) {
                       "diff-site-with-two-tags");
 }
 
-static void a_total_limit_is_avoided_only_where_arenas_decide(void **state) {
-  (void)state;
+TEST(a_total_limit_is_avoided_only_where_arenas_decide) {
   assert_string_equal(
       defect_near("jdk28", "limit total 1M\narena a tag=gc size=400K\nmalloc b 100K tag=gc\n"),
       "none");
   assert_string_equal(
       defect_near("jdk28", "limit total 1M\narena a tag=gc size=400K\nmalloc b 300K tag=gc\n"),
       "total-limit-counts-arenas-twice");
-}
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(the_right_rules_find_nothing),
-      cmocka_unit_test(a_wrong_figure_is_shrunk_to_a_scenario_that_fails_without_the_model),
-      cmocka_unit_test(a_wrong_site_in_the_trees_map_is_found),
-      cmocka_unit_test(a_site_that_only_changes_its_tag_is_not_avoided),
-      cmocka_unit_test(a_total_limit_is_avoided_only_where_arenas_decide),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,8 +10,7 @@ static void assert_kind(const char *expected, const char *actual, const char *ki
   assert_string_equal(found, kind);
 }
 
-static void a_kind_has_the_sort_of_line_and_no_figures(void **state) {
-  (void)state;
+TEST(a_kind_has_the_sort_of_line_and_no_figures) {
   assert_kind("=== report summary\nTotal: 1\n", "=== report summary\nTotal: 22\n",
               "report expects Total and has Total");
   assert_kind("=== report detail.diff\n-  GC (1)\n", "=== report detail.diff\n[0x10] f\n",
@@ -20,8 +19,7 @@ static void a_kind_has_the_sort_of_line_and_no_figures(void **state) {
               "pp expects committed and has other");
 }
 
-static void only_the_first_reports_that_differ_are_shown(void **state) {
-  (void)state;
+TEST(only_the_first_reports_that_differ_are_shown) {
   g_autoptr(scenario_t) scenario = scenario_of("repeat 13\nreport\nend");
   g_autoptr(outcome_t) result = replay_on_reference(scenario, nmt_profile_default(), NULL);
   g_autoptr(GString) golden = g_string_new(result->transcript->str), text = g_string_new(NULL);
@@ -29,12 +27,4 @@ static void only_the_first_reports_that_differ_are_shown(void **state) {
   append_mismatch(text, scenario, &(struct mismatch){"old", "new", golden, result});
   assert_int_equal(g_string_replace(text, "\n-Sum", "", 0), 10);
   assert_has(text->str, "and 3 more of its reports differ");
-}
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(a_kind_has_the_sort_of_line_and_no_figures),
-      cmocka_unit_test(only_the_first_reports_that_differ_are_shown),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

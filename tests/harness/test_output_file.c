@@ -1,8 +1,7 @@
 #include "support/output_file.h"
+#include "test.h"
 
 #include <fcntl.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -10,20 +9,18 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cmocka.h>
+static char *folder;
 
-#define TEST(name) static void name(void **state G_GNUC_UNUSED)
-
-static int enter_empty_folder(void **state) {
-  *state = g_dir_make_tmp("scn-test-XXXXXX", NULL);
-  return chdir(*state);
+BEFORE_EACH_TEST {
+  folder = g_dir_make_tmp("scn-test-XXXXXX", NULL);
+  assert_int_equal(chdir(folder), 0);
 }
 
-static int remove_folder(void **state) {
-  g_autofree char *folder = *state;
+AFTER_EACH_TEST {
   g_autoptr(GDir) entries = g_dir_open(".", 0, NULL);
   for (const char *name = NULL; (name = g_dir_read_name(entries));) remove(name);
-  return chdir("/") | rmdir(folder);
+  assert_int_equal(chdir("/") | rmdir(folder), 0);
+  g_free(folder);
 }
 
 static void write_text(const char *path, const char *text) {
@@ -96,17 +93,4 @@ TEST(a_signal_leaves_the_old_file_and_no_other) {
   g_autoptr(GDir) entries = g_dir_open(".", 0, NULL);
   assert_string_equal(g_dir_read_name(entries), "file");
   assert_null(g_dir_read_name(entries));
-}
-
-#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_empty_folder, remove_folder)
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      IN_FOLDER(a_plain_file_keeps_its_permissions),
-      IN_FOLDER(links_stay_and_their_target_is_written),
-      IN_FOLDER(a_fifo_is_written_through),
-      IN_FOLDER(an_error_names_the_path_and_the_cause),
-      IN_FOLDER(a_signal_leaves_the_old_file_and_no_other),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

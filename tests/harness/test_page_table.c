@@ -4,8 +4,7 @@
 
 enum { ADDRESSES = 24, ROUNDS = 2000 };
 
-static void it_agrees_with_a_plain_array(void **state) {
-  (void)state;
+TEST(it_agrees_with_a_plain_array) {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   g_autoptr(page_table_t) table = page_table_new();
   enum page_state plain[ADDRESSES];
@@ -29,9 +28,4 @@ static void it_agrees_with_a_plain_array(void **state) {
     for (uintptr_t i = 0; i < ADDRESSES; i++) assert_int_equal(page_state_at(table, i), plain[i]);
     assert_int_equal(page_tables_differ(table, before, &found) ? found : ADDRESSES, first_change);
   }
-}
-
-int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(it_agrees_with_a_plain_array)};
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -109,8 +109,7 @@ static char *error_of(const char *text) {
   return g_strdup(scenario ? "it parsed" : error->message);
 }
 
-static void each_mistake_is_placed_and_named(void **state) {
-  (void)state;
+TEST(each_mistake_is_placed_and_named) {
   for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
     g_autofree char *message = error_of(mistakes[i][0]);
     g_autofree char *expected = g_strconcat("a.scn:", mistakes[i][1], NULL);
@@ -118,29 +117,25 @@ static void each_mistake_is_placed_and_named(void **state) {
   }
 }
 
-static void nesting_is_bounded(void **state) {
-  (void)state;
+TEST(nesting_is_bounded) {
   g_autoptr(GString) text = g_string_new(NULL);
   for (int i = 0; i <= DEEPEST_REPEAT; i++) g_string_append(text, "repeat 1\n");
   g_autofree char *message = error_of(text->str);
   assert_has(message, "a.scn:9:1: repeats may be nested 8 deep at most");
 }
 
-static void an_endless_line_gives_a_short_error(void **state) {
-  (void)state;
+TEST(an_endless_line_gives_a_short_error) {
   g_autofree char *line = g_strnfill(1000000, 'x'), *message = error_of(line);
   assert_has(message, "a word may have at most 1000 bytes");
   assert_in_range(strlen(message), 0, 300);
 }
 
-static void the_caret_allows_for_wide_characters(void **state) {
-  (void)state;
+TEST(the_caret_allows_for_wide_characters) {
   g_autofree char *message = error_of("reserve 堆 x");
   assert_has(message, "\n  reserve 堆 x\n             ^");
 }
 
-static void sizes_take_every_spelling(void **state) {
-  (void)state;
+TEST(sizes_take_every_spelling) {
   static const struct {
     const char *text;
     uint64_t bytes;
@@ -156,8 +151,7 @@ static void sizes_take_every_spelling(void **state) {
   }
 }
 
-static void defaults_are_detail_jdk25_no_tag_and_no_site(void **state) {
-  (void)state;
+TEST(defaults_are_detail_jdk25_no_tag_and_no_site) {
   g_autoptr(scenario_t) scenario = scenario_of("reserve a 1K\nreport");
   assert_int_equal(scenario->level, NMT_LEVEL_DETAIL);
   assert_int_equal(scenario->profiles, 1U << profile_index(nmt_profile_find("jdk25")));
@@ -165,8 +159,7 @@ static void defaults_are_detail_jdk25_no_tag_and_no_site(void **state) {
   assert_int_equal(scenario_op(scenario, 0)->site, 0);
 }
 
-static void a_name_keeps_its_address_after_a_release(void **state) {
-  (void)state;
+TEST(a_name_keeps_its_address_after_a_release) {
   g_autoptr(scenario_t) scenario =
       scenario_of("reserve old-gen 1M\nrelease old-gen\nreserve b 8G\npp old-gen-4K\nreserve c 1");
   uint64_t first = scenario_op(scenario, 0)->address, second = scenario_op(scenario, 2)->address;
@@ -179,8 +172,7 @@ static const uintptr_t *frames_of(const struct scenario *scenario, size_t op) {
   return g_array_index(scenario->sites, nmt_stack, scenario_op(scenario, op)->site).frames;
 }
 
-static void sites_are_stacks_names_or_addresses(void **state) {
-  (void)state;
+TEST(sites_are_stacks_names_or_addresses) {
   g_autoptr(scenario_t) scenario =
       scenario_of("site s f \"g(int, #)\"\nsite idle h\nexpect gc.mmap.peak == 0 site=f\n"
                   "reserve a 1 site=s\nreserve b 1 site=f\nreserve c 1 site=0x10\n"
@@ -190,18 +182,4 @@ static void sites_are_stacks_names_or_addresses(void **state) {
   assert_int_equal(frames_of(scenario, 2)[1], 0);
   assert_int_equal(frames_of(scenario, 3)[0], 0x10);
   assert_null(scenario_frame(scenario, 0x10));
-}
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(each_mistake_is_placed_and_named),
-      cmocka_unit_test(nesting_is_bounded),
-      cmocka_unit_test(an_endless_line_gives_a_short_error),
-      cmocka_unit_test(the_caret_allows_for_wide_characters),
-      cmocka_unit_test(sizes_take_every_spelling),
-      cmocka_unit_test(defaults_are_detail_jdk25_no_tag_and_no_site),
-      cmocka_unit_test(a_name_keeps_its_address_after_a_release),
-      cmocka_unit_test(sites_are_stacks_names_or_addresses),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

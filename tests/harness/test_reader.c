@@ -198,24 +198,3 @@ TEST(what_the_source_lacks_is_not_invented) {
   for (size_t i = 0; i < G_N_ELEMENTS(absent); i++) assert_null(strstr(printed, absent[i]));
   assert_non_null(strstr(printed, " tag=Arena Chunk)\n"));
 }
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(captures_come_back_byte_for_byte),
-      cmocka_unit_test(a_fixture_for_another_release_can_be_read),
-      cmocka_unit_test(a_ticket_changes_nothing),
-      cmocka_unit_test(a_log_prefix_may_count_up),
-      cmocka_unit_test(other_text_is_owned_up_to),
-      cmocka_unit_test(a_cut_is_noticed),
-      cmocka_unit_test(a_cut_names_its_line),
-      cmocka_unit_test(a_damaged_line_is_named),
-      cmocka_unit_test(a_gap_that_no_cut_explains_is_a_note),
-      cmocka_unit_test(an_unknown_category_keeps_its_place),
-      cmocka_unit_test(a_diff_without_changes_is_still_a_diff),
-      cmocka_unit_test(builds_between_the_profiles_are_read),
-      cmocka_unit_test(bytes_become_kilobytes_for_a_release_without_them),
-      cmocka_unit_test(what_the_source_lacks_is_not_invented),
-
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -261,22 +261,3 @@ TEST(each_report_of_a_log_has_its_place) {
   assert_int_equal(second->pid, 77);
   assert_int_equal(second->first_line, 16);
 }
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(a_paste_changes_nothing),
-      cmocka_unit_test(sums_vouch_for_a_summary_among_prose),
-      cmocka_unit_test(remarks_above_the_total_leave_the_dialect),
-      cmocka_unit_test(mail_is_decoded),
-      cmocka_unit_test(a_prefix_may_hold_an_id_and_cross_midnight),
-      cmocka_unit_test(what_may_be_a_figure_is_no_remark),
-      cmocka_unit_test(an_excerpt_does_not_complete_a_report),
-      cmocka_unit_test(a_line_after_an_elision_goes_to_no_category),
-      cmocka_unit_test(no_piece_of_a_report_is_misread),
-      cmocka_unit_test(a_diff_that_ends_in_dots_was_cut),
-      cmocka_unit_test(a_few_large_blocks_in_the_total_alone_are_a_race),
-      cmocka_unit_test(jdk7_has_details_and_diffs_of_its_own),
-      cmocka_unit_test(each_report_of_a_log_has_its_place),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
-}

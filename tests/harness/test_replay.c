@@ -4,8 +4,7 @@
 #include "backends/reference/reference_calls.h"
 #include "outcomes.h"
 
-static void each_comparison_holds_and_fails_at_its_edge(void **state) {
-  (void)state;
+TEST(each_comparison_holds_and_fails_at_its_edge) {
   static const char *const cases[][2] = {{"== 5", "== 4"}, {"!= 4", "!= 5"}, {"<= 5", "<= 4"},
                                          {">= 5", ">= 6"}, {"< 6", "< 5"},   {"> 4", "> 5"}};
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -16,61 +15,52 @@ static void each_comparison_holds_and_fails_at_its_edge(void **state) {
   }
 }
 
-static void a_refusal_must_be_the_one_that_is_named(void **state) {
-  (void)state;
+TEST(a_refusal_must_be_the_one_that_is_named) {
   assert_passes("commit 4K 4K fails=not-reserved");
   assert_fails("reserve a 4K fails=overlap", "expected it to fail with overlap, but it succeeded");
   assert_fails("commit 4K 4K fails=overlap", "but it was refused with not-reserved");
 }
 
-static void an_unexpected_refusal_stops_the_scenario(void **state) {
-  (void)state;
+TEST(an_unexpected_refusal_stops_the_scenario) {
   assert_fails("commit 4K 4K\nexpect total.mmap.committed == 4K", "expected success");
 }
 
-static void a_line_in_a_repeat_fails_once(void **state) {
-  (void)state;
+TEST(a_line_in_a_repeat_fails_once) {
   assert_fails("repeat 9\nmalloc a 1 tag=gc\nexpect gc.malloc.count < 3\nend", "found 3");
 }
 
-static void nested_steps_add_up_and_end_with_their_repeat(void **state) {
-  (void)state;
+TEST(nested_steps_add_up_and_end_with_their_repeat) {
   assert_passes("reserve a 1M\nrepeat 3 step=64K\nrepeat 2 step=8K\ncommit a 4K\nend\nend\n"
                 "expect total.mmap.committed == 24K\n"
                 "uncommit a+136K 4K\nuncommit a 4K\nexpect total.mmap.committed == 16K");
 }
 
-static void a_name_in_a_repeat_frees_newest_first(void **state) {
-  (void)state;
+TEST(a_name_in_a_repeat_frees_newest_first) {
   assert_passes("thread-per-step\nrepeat 3\nmalloc a 8 tag=gc\nend\nrealloc a 100\nfree a\n"
                 "expect gc.malloc.size == 16\nfree a\nfree a\nfree a fails=double-free");
   assert_fails("arena a tag=gc\nrepeat 2\narena-destroy a\nend\nreport", "already destroyed");
 }
 
-static void the_old_place_of_a_block_is_the_last_that_it_left(void **state) {
-  (void)state;
+TEST(the_old_place_of_a_block_is_the_last_that_it_left) {
   assert_passes("malloc a 8 tag=gc\nrepeat 3\nwrite a 1\nrealloc a 9 old=b\nend\nwrite a 2\n"
                 "expect-bytes b 1\nfail-alloc\nrealloc a 9 old=b fails=out-of-memory\nfree a");
   assert_fails("malloc a 8 tag=gc\nrepeat 2\nrealloc a 9 old=a\nend\nreport",
                "old= names a block that is live");
 }
 
-static void bytes_are_checked(void **state) {
-  (void)state;
+TEST(bytes_are_checked) {
   assert_fails("malloc a 8 tag=gc\nwrite a 7 count=8\nwrite a+5 1\nexpect-bytes a 7 count=8",
                "expected 0x07, found 0x01 at offset 5");
 }
 
-static void damage_is_checked(void **state) {
-  (void)state;
+TEST(damage_is_checked) {
   assert_passes(OVERRUN "expect-damage a+8 site=f");
   assert_fails(OVERRUN "expect-damage a+9", "found it reported at offset 8");
   assert_fails(OVERRUN "expect-damage a+8 site=g", "the report names another site");
   assert_fails("malloc a 8 tag=gc\nexpect-damage a", "no corruption was reported");
 }
 
-static void the_chosen_allocation_fails(void **state) {
-  (void)state;
+TEST(the_chosen_allocation_fails) {
   assert_passes("fail-alloc 2\nmalloc a 1 tag=gc\nrealloc a 1M fails=out-of-memory\nrealloc a 1M");
 }
 
@@ -79,8 +69,7 @@ static struct step_result apply_and_refuse(struct backend *backend, const struct
   return step_status(NMT_ERR_OVERLAP);
 }
 
-static void a_refusal_that_changes_a_counter_is_caught(void **state) {
-  (void)state;
+TEST(a_refusal_that_changes_a_counter_is_caught) {
   assert_outcome("reserve a 4K fails=overlap",
                  (struct backend_functions){.apply = apply_and_refuse},
                  "refused, but mtNone.mmap.reserved went from 0 to 4096");
@@ -104,8 +93,7 @@ static struct step_result fail_each_record(struct backend *backend, const struct
                                  faulty_call);
 }
 
-static void each_record_fails_in_turn(void **state) {
-  (void)state;
+TEST(each_record_fails_in_turn) {
   assert_passes("fail-every-record\nreserve a 4K\nexpect none.mmap.reserved == 4K");
   assert_passes("reserve a 4K\nfail-records\nbaseline\nfail-records\nreport detail.diff");
   const char *text = "reserve a 4K\nexpect none.mmap.reserved == 4K";
@@ -117,8 +105,7 @@ static void each_record_fails_in_turn(void **state) {
                  "refused, but mtNone.mmap.reserved went from 0 to 4096");
 }
 
-static void records_past_their_limit_are_refused(void **state) {
-  (void)state;
+TEST(records_past_their_limit_are_refused) {
   assert_passes("record-limit 64K\nreserve a 1G\nrepeat 100 step=8K\ncommit a 4K\nend\nreport");
   assert_fails("record-limit 64K\nreserve a 1G\nrepeat 9999 step=8K\ncommit a 4K\nend\nreport",
                "\n  the tracker's own records would pass the record-limit of 64K");
@@ -128,16 +115,14 @@ static void records_past_their_limit_are_refused(void **state) {
                "it was refused with out-of-memory");
 }
 
-static void an_alignment_moves_the_name_and_takes_no_room_from_the_next(void **state) {
-  (void)state;
+TEST(an_alignment_moves_the_name_and_takes_no_room_from_the_next) {
   assert_passes("reserve a 1M at=5M align=4M\ncommit 8M 1M\nuncommit a 4K\n"
                 "expect total.mmap.committed == 1020K");
   assert_passes("reserve a 1M\nreserve b 1G align=64G\nreserve c 100G\nrelease b\n"
                 "reserve b 1G align=64G\nexpect total.mmap.reserved == 103425M");
 }
 
-static void a_report_that_is_reread_must_be_taken_whole(void **state) {
-  (void)state;
+TEST(a_report_that_is_reread_must_be_taken_whole) {
   const char *text = "reserve a 4K\nreport reread=jdk8";
   assert_passes(text);
   g_autoptr(scenario_t) scenario = scenario_of("reserve a 4K\nreport");
@@ -162,8 +147,7 @@ static void leak(void *of_records, struct backend *backend, const struct step *s
   set_running_call(NULL);
 }
 
-static void a_leak_fails_the_scenario(void **state) {
-  (void)state;
+TEST(a_leak_fails_the_scenario) {
   g_autoptr(scenario_t) scenario = scenario_of("report");
   for (int i = 0; i < 2; i++) {
     bool of_records = i;
@@ -180,8 +164,7 @@ static const char *find_broken_rule(struct backend *backend) {
   return "sums differ";
 }
 
-static void validators_run_at_each_report_and_at_the_end(void **state) {
-  (void)state;
+TEST(validators_run_at_each_report_and_at_the_end) {
   struct backend_functions faults = {.validate = find_broken_rule};
   assert_outcome("report\nbaseline", faults,
                  "a.scn:1: report\n  after this, an invariant is broken: sums differ");
@@ -192,8 +175,7 @@ static void validators_run_at_each_report_and_at_the_end(void **state) {
 #define SEALED_DAMAGE                                                                              \
   "level summary\nmalloc a 100 tag=test\nwrite a-9 6\nwrite a-4 0x4c\nwrite a-3 0xaa\nfree a\n"
 
-static void a_broken_invariant_passes_only_where_it_is_expected(void **state) {
-  (void)state;
+TEST(a_broken_invariant_passes_only_where_it_is_expected) {
   assert_passes("validate");
   assert_fails("validate fails=inconsistent", "expected it to fail with inconsistent");
   assert_fails(SEALED_DAMAGE "report", "a peak must be at least the present value");
@@ -202,8 +184,7 @@ static void a_broken_invariant_passes_only_where_it_is_expected(void **state) {
                "8: validate\n  after this, an invariant is broken: a peak must");
 }
 
-static void a_lookup_fails_only_if_that_is_asked_for(void **state) {
-  (void)state;
+TEST(a_lookup_fails_only_if_that_is_asked_for) {
   assert_passes("pp 4K\npp 4K fails=unknown-pointer");
   assert_fails("reserve a 4K\npp a fails=unknown-pointer", "but it succeeded");
   assert_passes("reserve all 0x7fffffff0000 at=4K\nmalloc a 8K tag=gc\n"
@@ -215,8 +196,7 @@ static struct step_result lack_baselines(struct backend *backend, const struct s
   return honest->apply(backend, step);
 }
 
-static void what_a_tracker_lacks_stops_without_a_failure(void **state) {
-  (void)state;
+TEST(what_a_tracker_lacks_stops_without_a_failure) {
   g_autoptr(scenario_t) scenario = scenario_of("report\nbaseline\nexpect gc.mmap.peak == 1");
   g_autoptr(outcome_t) result =
       replay_with(scenario, (struct backend_functions){.apply = lack_baselines});
@@ -225,8 +205,7 @@ static void what_a_tracker_lacks_stops_without_a_failure(void **state) {
   assert_int_equal(result->failures->len, 0);
 }
 
-static void a_result_survives_packing(void **state) {
-  (void)state;
+TEST(a_result_survives_packing) {
   g_autoptr(scenario_t) scenario = scenario_of("expect gc.mmap.peak == 1\nreport\nbaseline");
   g_autoptr(outcome_t) result =
       replay_with(scenario, (struct backend_functions){.apply = lack_baselines});
@@ -238,31 +217,4 @@ static void a_result_survives_packing(void **state) {
                       "expected 1, found 0");
   assert_string_equal(copy->lacks, "no baselines");
   assert_true(copy->stopped);
-}
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(each_comparison_holds_and_fails_at_its_edge),
-      cmocka_unit_test(a_refusal_must_be_the_one_that_is_named),
-      cmocka_unit_test(an_unexpected_refusal_stops_the_scenario),
-      cmocka_unit_test(a_line_in_a_repeat_fails_once),
-      cmocka_unit_test(nested_steps_add_up_and_end_with_their_repeat),
-      cmocka_unit_test(a_name_in_a_repeat_frees_newest_first),
-      cmocka_unit_test(the_old_place_of_a_block_is_the_last_that_it_left),
-      cmocka_unit_test(bytes_are_checked),
-      cmocka_unit_test(damage_is_checked),
-      cmocka_unit_test(the_chosen_allocation_fails),
-      cmocka_unit_test(a_refusal_that_changes_a_counter_is_caught),
-      cmocka_unit_test(each_record_fails_in_turn),
-      cmocka_unit_test(records_past_their_limit_are_refused),
-      cmocka_unit_test(an_alignment_moves_the_name_and_takes_no_room_from_the_next),
-      cmocka_unit_test(a_report_that_is_reread_must_be_taken_whole),
-      cmocka_unit_test(a_leak_fails_the_scenario),
-      cmocka_unit_test(validators_run_at_each_report_and_at_the_end),
-      cmocka_unit_test(a_broken_invariant_passes_only_where_it_is_expected),
-      cmocka_unit_test(a_lookup_fails_only_if_that_is_asked_for),
-      cmocka_unit_test(what_a_tracker_lacks_stops_without_a_failure),
-      cmocka_unit_test(a_result_survives_packing),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

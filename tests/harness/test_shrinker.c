@@ -1,10 +1,7 @@
 /* The shrinker, with goals that run nothing. Each try costs a replay, so they are counted. */
 #include "fuzz/lines.h"
 #include "fuzz/shrinker.h"
-
-#include <setjmp.h>
-
-#include <cmocka.h>
+#include "test.h"
 
 static void assert_groups(const GArray *lines, enum grouping by, const char *expected) {
   g_autoptr(GString) groups = g_string_new(NULL);
@@ -13,8 +10,7 @@ static void assert_groups(const GArray *lines, enum grouping by, const char *exp
   assert_string_equal(groups->str, expected);
 }
 
-static void lines_are_grouped_by_life_and_by_kind(void **state) {
-  (void)state;
+TEST(lines_are_grouped_by_life_and_by_kind) {
   g_autoptr(GArray) lines = split_into_lines("report\n"
                                              "malloc a 1 tag=gc\n"
                                              "free a\n"
@@ -54,25 +50,14 @@ static size_t shrink_needed_blocks(size_t count, bool *gave_up) {
   return goal.tries;
 }
 
-static void a_thousand_needed_lines_are_each_tried_about_once(void **state) {
-  (void)state;
+TEST(a_thousand_needed_lines_are_each_tried_about_once) {
   bool gave_up = true;
   assert_in_range(shrink_needed_blocks(1000, &gave_up), 1000, 1500);
   assert_false(gave_up);
 }
 
-static void it_gives_up_on_many_more(void **state) {
-  (void)state;
+TEST(it_gives_up_on_many_more) {
   bool gave_up = false;
   assert_in_range(shrink_needed_blocks(20000, &gave_up), 1, 500);
   assert_true(gave_up);
-}
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(lines_are_grouped_by_life_and_by_kind),
-      cmocka_unit_test(a_thousand_needed_lines_are_each_tried_about_once),
-      cmocka_unit_test(it_gives_up_on_many_more),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

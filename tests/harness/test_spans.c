@@ -23,8 +23,7 @@ static struct span random_span(GRand *random) {
   return span_of(start, g_rand_int(random) % 8);
 }
 
-static void they_agree_with_bits(void **state) {
-  (void)state;
+TEST(they_agree_with_bits) {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   g_autoptr(spans_t) set = spans_new();
   uint64_t bits = 0;
@@ -45,9 +44,4 @@ static void they_agree_with_bits(void **state) {
     spans_keep_only(others, set);
     assert_int_equal(bits_of(others), common);
   }
-}
-
-int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(they_agree_with_bits)};
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

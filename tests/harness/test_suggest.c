@@ -1,9 +1,7 @@
 #include "support/suggest.h"
+#include "test.h"
 
 #include <glib.h>
-#include <setjmp.h>
-
-#include <cmocka.h>
 
 static void assert_suggests(const char *typed, const char *expected) {
   static const char *const known[] = {"uncommit", "commit", "release", "reserve", "pp"};
@@ -14,8 +12,7 @@ static void assert_suggests(const char *typed, const char *expected) {
   assert_string_equal(text, wanted ? wanted : "");
 }
 
-static void finds_each_kind_of_slip(void **state) {
-  (void)state;
+TEST(finds_each_kind_of_slip) {
   assert_suggests("comit", "commit");
   assert_suggests("commmit", "commit");
   assert_suggests("commot", "commit");
@@ -23,26 +20,15 @@ static void finds_each_kind_of_slip(void **state) {
   assert_suggests("COMIT", "commit");
 }
 
-static void prefers_the_nearest(void **state) {
-  (void)state;
+TEST(prefers_the_nearest) {
   assert_suggests("commits", "commit");
   assert_suggests("un-commit", "uncommit");
 }
 
-static void offers_nothing_for_another_word(void **state) {
-  (void)state;
+TEST(offers_nothing_for_another_word) {
   assert_suggests("malloc", NULL);
   assert_suggests("x", NULL);
   assert_suggests("", NULL);
   g_autofree char *long_word = g_strnfill(500, 'p');
   assert_suggests(long_word, NULL);
-}
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(finds_each_kind_of_slip),
-      cmocka_unit_test(prefers_the_nearest),
-      cmocka_unit_test(offers_nothing_for_another_word),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,8 +13,7 @@ static struct selection *shipped(void) {
   return selection;
 }
 
-static void every_xfail_is_pinned(void **state) {
-  (void)state;
+TEST(every_xfail_is_pinned) {
   g_autoptr(selection_t) selection = shipped();
   size_t pins = 0;
   for (guint i = 0; i < selection->scenarios->len; i++) {
@@ -43,8 +42,7 @@ static char *reprinted(const struct scenario *scenario) {
   return g_strjoinv("\n", lines);
 }
 
-static void a_printed_operation_parses_to_itself(void **state) {
-  (void)state;
+TEST(a_printed_operation_parses_to_itself) {
   g_autoptr(selection_t) selection = shipped();
   bool is_printed[VERB_COUNT] = {false};
   for (guint i = 0; i < selection->scenarios->len; i++) {
@@ -65,12 +63,4 @@ static void a_printed_operation_parses_to_itself(void **state) {
   }
   for (enum verb verb = 0; verb < VERB_COUNT; verb++)
     if (!is_printed[verb]) fail_msg("no scenario uses '%s'", verbs[verb].word);
-}
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(every_xfail_is_pinned),
-      cmocka_unit_test(a_printed_operation_parses_to_itself),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

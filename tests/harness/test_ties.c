@@ -1,8 +1,5 @@
 #include "backends/hotspot/drive/ties.h"
-
-#include <setjmp.h>
-
-#include <cmocka.h>
+#include "test.h"
 
 #define SITES "\nDetails:\n\n"
 #define SITE(frame, size, tag) "[0x00" frame "]\n   (malloc=" size " type=" tag " #1)\n\n"
@@ -15,26 +12,16 @@ static void assert_ordered(const char *report, const char *exact, const char *ex
   assert_string_equal(text->str, expected);
 }
 
-static void equal_sizes_go_by_frames_then_tag(void **state) {
-  (void)state;
+TEST(equal_sizes_go_by_frames_then_tag) {
   assert_ordered(SITES SITE("20", "1KB", "Test") SITE("20", "1KB", "GC") SITE("10", "1KB", "Test"),
                  SITES SITE("20", "1024", "Test") SITE("20", "1024", "GC")
                      SITE("10", "1024", "Test"),
                  SITES SITE("10", "1KB", "Test") SITE("20", "1KB", "GC") SITE("20", "1KB", "Test"));
 }
 
-static void sizes_that_only_round_alike_stay_put_even_in_the_wrong_order(void **state) {
-  (void)state;
+TEST(sizes_that_only_round_alike_stay_put_even_in_the_wrong_order) {
   const char *report = SITES SITE("20", "1KB", "Test") SITE("10", "1KB", "Test");
   assert_ordered(report,
                  SITES SITE("20", "1100", "Test") SITE("30", "9", "GC") SITE("10", "1200", "Test"),
                  report);
-}
-
-int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(equal_sizes_go_by_frames_then_tag),
-      cmocka_unit_test(sizes_that_only_round_alike_stay_put_even_in_the_wrong_order),
-  };
-  return cmocka_run_group_tests(tests, NULL, NULL);
 }

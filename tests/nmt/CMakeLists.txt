@@ -1,6 +1,6 @@
 add_library(nmt_fixture STATIC fixture.c fake_allocator.c)
 target_include_directories(nmt_fixture PUBLIC "${PROJECT_SOURCE_DIR}/nmt/src")
-target_link_libraries(nmt_fixture PUBLIC nmt_static PkgConfig::CMOCKA Threads::Threads)
+target_link_libraries(nmt_fixture PUBLIC nmt_static test_main Threads::Threads)
 
 file(GLOB sources CONFIGURE_DEPENDS test_*.c)
 foreach(source IN LISTS sources)

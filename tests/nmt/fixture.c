@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_TESTS = 64, FIRST_NAMED_FRAME = 0x1000 };
+enum { FIRST_NAMED_FRAME = 0x1000 };
 
 struct text {
   struct text *older;
@@ -68,8 +68,7 @@ static void keep_fault(void *context, const nmt_fault *fault) {
   fixture.fault.text = sunk_text();
 }
 
-static int stop(void **state) {
-  (void)state;
+static void stop(void) {
   const char *broken_rule = NULL;
   if (nmt) nmt_tracker_validate(nmt, &broken_rule);
   nmt_tracker_destroy(nmt);
@@ -81,13 +80,14 @@ static int stop(void **state) {
   fixture = (struct fixture){0};
   if (broken_rule) fail_msg("%s", broken_rule);
   assert_int_equal(leaked_records, 0);
-  return 0;
 }
+
+AFTER_EACH_TEST { stop(); }
 
 nmt_options fixture_options(nmt_level level) {
   static nmt_allocator heap, bookkeeping;
   static const nmt_stack_source stacks = {capture, name_frame, NULL};
-  stop(NULL);
+  stop();
   fixture.heap.calls_until_failure = &fixture.calls_until_failure;
   fixture.bookkeeping.calls_until_failure = &fixture.calls_until_failure;
   heap = fake_allocator_interface(&fixture.heap);
@@ -199,13 +199,3 @@ bool contains(const char *text, const char *part, bool wanted) {
     fprintf(stderr, "--- %s\n%s\n--- in\n%s\n", wanted ? "missing" : "unwanted", part, text);
   return found;
 }
-
-static struct CMUnitTest tests[MOST_TESTS]; /* cmocka passes over the empty ones */
-static size_t test_count;
-
-void add_test(const char *name, CMUnitTestFunction function) {
-  if (test_count == MOST_TESTS) abort();
-  tests[test_count++] = (struct CMUnitTest){name, function, .teardown_func = stop};
-}
-
-int main(void) { return test_count == 0 || cmocka_run_group_tests(tests, NULL, NULL) != 0; }

@@ -1,30 +1,18 @@
-/* What libnmt's unit tests share: main(), and one tracker whose allocators, stacks and faults are
+/* What libnmt's unit tests share: one tracker whose allocators, stacks and faults are
  * the test's to control. After each test the tracker must be valid and must leak no record. */
 #ifndef NMT_TESTS_FIXTURE_H
 #define NMT_TESTS_FIXTURE_H
 
 #include "fake_allocator.h"
+#include "test.h"
 
 #include <nmt/nmt.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 #define K ((size_t)1024)
 #define M (K * K)
 #define G (K * M)
-
-/* Defines a test and adds it to those that main() runs. */
-#define TEST(name)                                                                                 \
-  static void name(void);                                                                          \
-  static void run_##name(void **state) { (void)state, name(); }                                    \
-  __attribute__((constructor)) static void add_##name(void) { add_test(#name, run_##name); }       \
-  static void name(void)
-
-void add_test(const char *name, CMUnitTestFunction function);
 
 struct fixture {
   struct fake_allocator heap, bookkeeping;
