@@ -25,7 +25,7 @@ enum {
   ARGUMENT_COUNT = 6,
   STACK_WORDS = 4,
   TEXT_WORDS = 16,
-  JUMP_BYTES = 5,
+  MOST_JUMP_BYTES = 5,
   STUB_AREA_BYTES = 8192,
   RING_WORDS = 1 << 19,
   NO_HOOK = 0xff,
@@ -49,7 +49,8 @@ enum hook_flag {
 
 struct hook {
   uintptr_t function, moved_function;
-  unsigned char jump[JUMP_BYTES];
+  unsigned char jump[MOST_JUMP_BYTES];
+  size_t jump_bytes;
   unsigned flags;
   unsigned stack_argument, text_argument; /* counted from 1; 0 is none */
 };

@@ -27,7 +27,7 @@ static void assert_moves(size_t bytes, const uint8_t *code, size_t code_bytes, i
   struct hook hook = {.function = (uintptr_t)area};
   assert_null(add_detour(&stubs, &hook, 7, code, bytes));
   memcpy(area + STUBS_AT, stub_code->data, stub_code->len);
-  memcpy(area, hook.jump, JUMP_BYTES);
+  memcpy(area, hook.jump, hook.jump_bytes);
   assert_int_equal(mprotect(area, AREA_BYTES, PROT_READ | PROT_EXEC), 0);
 
   assert_int_equal(((function *)hook.function)(0), 1007);

@@ -1,7 +1,7 @@
 # This is loaded into a JVM, which has no runtime for sanitizers or coverage.
 string(REGEX REPLACE "-f(no-)?sanitize[^ ]*|--coverage" "" CMAKE_C_FLAGS "${CMAKE_C_FLAGS}")
 
-add_library(scn_recorder MODULE intercept.c load.c send.c)
+add_library(scn_recorder MODULE intercept.c interceptor_${recorder_processor}.c load.c send.c)
 target_include_directories(scn_recorder PRIVATE ${PROJECT_SOURCE_DIR}/harness)
 target_link_libraries(scn_recorder PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(scn_recorder PROPERTIES

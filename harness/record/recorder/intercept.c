@@ -3,11 +3,11 @@
  * `order` is held across a call that changes the tracker, so that messages are in the order of the
  * changes and peaks replay exactly. No such call takes one of HotSpot's locks. An arena's function
  * does, so `arena_order`, which is held across those, is taken first and given up after a while. */
+#include "record/recorder/interceptor.h"
 #include "record/recorder/recorder.h"
 
 #include <errno.h>
 #include <pthread.h>
-#include <stddef.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -19,64 +19,7 @@ enum {
   RUNS_ALONE = HOOK_SENDS_BEFORE | HOOK_SENDS_AFTER,
 };
 
-/* On the stack, as the interceptor lays it out. */
-struct call {
-  uintptr_t moved_function;
-  uint64_t arguments[ARGUMENT_COUNT];
-  struct call *outer;
-  uint64_t flags; /* the hook's, less what is not being done */
-  uint64_t unused;
-  uint64_t hook;
-  uintptr_t return_address;
-};
-_Static_assert(offsetof(struct call, hook) == 80, "the interceptor reserves this much");
-
-struct registers {
-  uint64_t arguments[ARGUMENT_COUNT], r10, r11, result;
-};
-
-void before_call(struct call *call, const struct registers *registers);
-void after_call(struct call *call, const struct registers *registers);
-extern const char interceptor_return[] __attribute__((visibility("hidden")));
-
-/* All registers are kept, since a compiler that has seen a function relies on those that it leaves
- * alone. The function is called with the frame pointer of its caller: see restore_callers. */
-__asm__(".pushsection .text\n"
-        ".macro call_keeping_registers function\n"
-        "  push %rbp\n"
-        "  mov %rsp, %rbp\n"
-        "  .irp name, rax, r11, r10, r9, r8, rcx, rdx, rsi, rdi\n"
-        "    push %\\name\n"
-        "  .endr\n"
-        "  lea 8(%rbp), %rdi\n"
-        "  mov %rsp, %rsi\n"
-        "  and $-16, %rsp\n"
-        "  sub $256, %rsp\n"
-        "  .irp number, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n"
-        "    movaps %xmm\\number, 16*\\number(%rsp)\n"
-        "  .endr\n"
-        "  call \\function\n"
-        "  .irp number, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n"
-        "    movaps 16*\\number(%rsp), %xmm\\number\n"
-        "  .endr\n"
-        "  lea -72(%rbp), %rsp\n"
-        "  .irp name, rdi, rsi, rdx, rcx, r8, r9, r10, r11, rax, rbp\n"
-        "    pop %\\name\n"
-        "  .endr\n"
-        ".endm\n"
-        ".globl interceptor, interceptor_return\n"
-        ".hidden interceptor, interceptor_return\n"
-        "interceptor:\n"
-        "  sub $80, %rsp\n"
-        "  call_keeping_registers before_call\n"
-        "  call *(%rsp)\n"
-        "interceptor_return:\n"
-        "  call_keeping_registers after_call\n"
-        "  add $88, %rsp\n"
-        "  ret\n"
-        ".popsection\n");
-
-static _Thread_local struct call *innermost __attribute__((tls_model("initial-exec")));
+static _Thread_local struct hooked_call *innermost __attribute__((tls_model("initial-exec")));
 static pthread_mutex_t order = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static pthread_mutex_t arena_order = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static unsigned unfinished_calls, calls_since_figures; /* under `order` */
@@ -91,7 +34,7 @@ static bool lock_arenas(void) {
 
 /* A stack that HotSpot took inside a hooked function has the interceptor in place of that
  * function's caller. Mending it keeps the JVM's own reports as they would be. */
-static void restore_callers(uintptr_t *frames, const struct call *enclosing) {
+static void restore_callers(uintptr_t *frames, const struct hooked_call *enclosing) {
   for (size_t i = 0; i < STACK_WORDS && enclosing; i++) {
     if (frames[i] != (uintptr_t)interceptor_return) continue;
     while (enclosing->outer && enclosing->return_address == frames[i]) /* it was a tail call */
@@ -102,13 +45,13 @@ static void restore_callers(uintptr_t *frames, const struct call *enclosing) {
 }
 
 /* Below detail level, the argument is there but holds garbage. */
-static uintptr_t *stack_of(const struct call *call) {
+static uintptr_t *stack_of(const struct hooked_call *call) {
   unsigned argument = channel->plan.hooks[call->hook].stack_argument;
   bool is_detail = *(const uint32_t *)channel->plan.level == JVM_LEVEL_DETAIL;
   return argument && is_detail ? (uintptr_t *)call->arguments[argument - 1] : NULL;
 }
 
-static void send_call(const struct call *call, uint64_t result) {
+static void send_call(const struct hooked_call *call, uint64_t result) {
   struct message message = {MESSAGE_CALL, (uint8_t)call->hook,
                             call->outer ? (uint8_t)call->outer->hook : NO_HOOK, .result = result};
   memcpy(message.arguments, call->arguments, sizeof message.arguments);
@@ -163,7 +106,7 @@ static void probe(bool is_last) {
   pthread_mutex_unlock(&probing);
 }
 
-static void start_call(struct call *call) {
+static void start_call(struct hooked_call *call) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   if (channel->plan.take_baseline) pthread_once(&once, copy_empty_baseline);
   if (call->flags & (HOOK_MAY_PROBE | HOOK_ENDS_THE_JVM)) probe(call->flags & HOOK_ENDS_THE_JVM);
@@ -177,7 +120,7 @@ static void start_call(struct call *call) {
   if (!(call->flags & RUNS_ALONE)) pthread_mutex_unlock(&order);
 }
 
-static void finish_call(const struct call *call, uint64_t result) {
+static void finish_call(const struct hooked_call *call, uint64_t result) {
   if (call->flags & HOOK_CHANGES_ARENAS) {
     pthread_mutex_lock(&order);
     send_arena_changes();
@@ -198,7 +141,7 @@ static void finish_call(const struct call *call, uint64_t result) {
   pthread_mutex_unlock(&order);
 }
 
-void before_call(struct call *call, const struct registers *registers) {
+void before_call(struct hooked_call *call, const struct registers *registers) {
   int callers_errno = errno;
   const struct hook *hook = &channel->plan.hooks[call->hook];
   call->moved_function = hook->moved_function;
@@ -212,7 +155,7 @@ void before_call(struct call *call, const struct registers *registers) {
   errno = callers_errno;
 }
 
-void after_call(struct call *call, const struct registers *registers) {
+void after_call(struct hooked_call *call, const struct registers *registers) {
   int callers_errno = errno;
   innermost = call->outer;
   finish_call(call, registers->result);

@@ -1,4 +1,5 @@
 /* Gets into libjvm.so as it is loaded, before any of its code has run. */
+#include "record/recorder/interceptor.h"
 #include "record/recorder/recorder.h"
 
 #include <dlfcn.h>
@@ -39,11 +40,24 @@ static void leave_environment(const char *recorder_path) {
   if (!*list) unsetenv("LD_PRELOAD");
 }
 
+/* The free place that is nearest to the library, as a hook's jump has a short reach. A mere hint
+ * would not do: if its place is taken, Linux uses the highest gap, however far that is. */
+static void *map_stubs(uintptr_t library) {
+  const uintptr_t farthest = 1 << 30;
+  for (uintptr_t distance = 0; distance < farthest; distance += (uintptr_t)getpagesize()) {
+    void *places[] = {(void *)(library - distance), (void *)(library + distance)};
+    for (size_t i = 0; i < 2; i++) {
+      void *stubs = mmap(places[i], STUB_AREA_BYTES, PROT_READ,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+      if (stubs == places[i]) return stubs;
+      if (stubs != MAP_FAILED) munmap(stubs, STUB_AREA_BYTES); /* qemu-user ignores the flag */
+    }
+  }
+  give_up("scn: no place within 1G of libjvm.so is free for the recorder's stubs");
+}
+
 static void ask_for_plan(const struct link_map *library) {
-  /* A five-byte jump reaches 2G, so the stubs must be near the library. */
-  void *stubs = mmap((void *)(library->l_addr - STUB_AREA_BYTES), STUB_AREA_BYTES, PROT_READ,
-                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (stubs == MAP_FAILED) give_up("scn: cannot map the recorder's stubs");
+  void *stubs = map_stubs(library->l_addr);
   if (!realpath(library->l_name, channel->library_path)) give_up(library->l_name);
   channel->jvm_pid = getpid();
   channel->load_bias = library->l_addr;
@@ -60,6 +74,7 @@ static void write_code(uintptr_t address, const void *code, size_t bytes) {
   if (mprotect(page, into_page + bytes, PROT_READ | PROT_WRITE) != 0)
     give_up("scn: cannot write to the JVM's code");
   memcpy((void *)address, code, bytes);
+  __builtin___clear_cache((char *)address, (char *)address + bytes);
   if (mprotect(page, into_page + bytes, PROT_READ | PROT_EXEC) != 0)
     give_up("scn: cannot run the JVM's changed code");
 }
@@ -78,7 +93,7 @@ static void enter(const struct link_map *library, const char *channel_path) {
   const struct plan *plan = &channel->plan;
   write_code(channel->stub_area, plan->stubs, sizeof plan->stubs);
   for (size_t i = 0; i < plan->hook_count; i++)
-    write_code(plan->hooks[i].function, plan->hooks[i].jump, JUMP_BYTES);
+    write_code(plan->hooks[i].function, plan->hooks[i].jump, plan->hooks[i].jump_bytes);
   *(const char **)plan->level_flag = "detail"; /* a default, which the command line overrides */
   atexit(end_recording);
 }

@@ -18,8 +18,6 @@ void send_message(struct message message, const void *following);
 void send_arena_changes(void);
 void send_figures(void);
 
-/* Where each hooked function jumps to, with the number of its hook pushed. */
-void interceptor(void);
 void end_recording(void);
 
 #endif

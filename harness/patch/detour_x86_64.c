@@ -2,10 +2,10 @@
  */
 #include "record/detour.h"
 
-#ifdef SCN_HAS_ZYDIS
 #include <Zydis/Zydis.h>
 
 enum {
+  JUMP_BYTES = 5,
   PUSH_BYTE = 0x6a,
   CALL_NEAR = 0xe8,
   JUMP_NEAR = 0xe9,
@@ -101,6 +101,7 @@ static const char *move_instruction(struct stubs *stubs, const ZydisDecodedInstr
 const char *add_detour(struct stubs *stubs, struct hook *hook, uint8_t hook_number,
                        const uint8_t *code, size_t bytes) {
   if (bytes < JUMP_BYTES) return "it is shorter than a jump";
+  hook->jump_bytes = JUMP_BYTES;
   hook->jump[0] = JUMP_NEAR;
   if (!put_distance(hook->jump + 1, hook->function + JUMP_BYTES, next_address(stubs)))
     return too_far;
@@ -130,27 +131,3 @@ uintptr_t constant_of_function(uintptr_t address, const uint8_t *code, size_t by
       return relative_operand(&instruction, address + at);
   return 0;
 }
-
-#else
-
-static const char no_decoder[] =
-    "this scn was built without Zydis 4, which record and audit need to decode x86-64 code; on an "
-    "x86-64 machine, install it (Debian: libzydis-dev) and build again";
-
-bool detours_are_possible(GError **error) {
-  g_set_error(error, SCN_ERROR, 0, "scn: %s", no_decoder);
-  return false;
-}
-
-const char *add_detour(G_GNUC_UNUSED struct stubs *stubs, G_GNUC_UNUSED struct hook *hook,
-                       G_GNUC_UNUSED uint8_t hook_number, G_GNUC_UNUSED const uint8_t *code,
-                       G_GNUC_UNUSED size_t bytes) {
-  return no_decoder;
-}
-
-uintptr_t constant_of_function(G_GNUC_UNUSED uintptr_t address, G_GNUC_UNUSED const uint8_t *code,
-                               G_GNUC_UNUSED size_t bytes) {
-  return 0;
-}
-
-#endif

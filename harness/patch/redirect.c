@@ -1,0 +1,137 @@
+#include "backends/hotspot/bindings/redirect.h"
+
+#include "patch/processor.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Threads::create_vm. No JVM is started, so its code is free, and the library's calls reach it. */
+#define ROOM_FOR_RELAYS "_ZN7Threads9create_vmEP14JavaVMInitArgsPb"
+
+enum { RELAY_ALIGNMENT = 8 };
+
+/* A function of the library, and the relay that leads to its stand-in. */
+struct route {
+  const char *name;
+  uintptr_t entry, relay;
+  bool changes_callers; /* and not the function itself */
+  size_t callers;
+};
+
+struct redirector {
+  const struct processor *processor;
+  struct library_code code;
+  uintptr_t room, room_end, next_relay;
+  GArray *routes; /* those that change callers come first */
+  const struct route *unreachable;
+};
+
+static bool unprotect(void *address, size_t bytes, int protection, GError **error) {
+  size_t into_page = (uintptr_t)address % (size_t)getpagesize();
+  if (mprotect((char *)address - into_page, into_page + bytes, protection) == 0) return true;
+  g_set_error(error, SCN_ERROR, 0, "its calls cannot be redirected: %s", g_strerror(errno));
+  return false;
+}
+
+static bool refuse(const char *name, const char *reason, GError **error) {
+  g_set_error(error, SCN_ERROR, 0, "%s cannot be redirected: %s", name, reason);
+  return false;
+}
+
+static bool replace_import(const struct library *library, const struct redirection *it,
+                           GError **error) {
+  void **slot = library_import_slot(library, it->import);
+  if (!slot) slot = library_import_slot(library, it->other_import);
+  if (!slot)
+    g_set_error(error, SCN_ERROR, 0, "this build does not take %s from the C library", it->import);
+  if (!slot || !unprotect(slot, sizeof *slot, PROT_READ | PROT_WRITE, error)) return false;
+  memcpy(slot, &it->stand_in, sizeof it->stand_in);
+  return true;
+}
+
+static bool add_route(struct redirector *redirector, const struct redirection *it, GError **error) {
+  const struct processor *processor = redirector->processor;
+  const struct symbol *function = bound_symbol(it->binding);
+  struct route route = {
+      .name = function->name,
+      .entry = (uintptr_t)function->address,
+      .relay = redirector->next_relay + -redirector->next_relay % RELAY_ALIGNMENT,
+      /* A jump that is longer than its function could run into the next one. */
+      .changes_callers = it->kind == WRAP_FUNCTION || function->bytes < processor->jump_bytes,
+  };
+  redirector->next_relay = route.relay + processor->relay_bytes;
+  if (redirector->next_relay > redirector->room_end)
+    return refuse(route.name, "Threads::create_vm has no room for its relay", error);
+  processor->write_relay((uint8_t *)route.relay, (uintptr_t)it->stand_in);
+  g_array_insert_val(redirector->routes, route.changes_callers ? 0 : redirector->routes->len,
+                     route);
+  return true;
+}
+
+static void divert_branch(void *context, size_t place, size_t target) {
+  struct redirector *redirector = context;
+  uint8_t *branch = redirector->code.loaded + place;
+  uintptr_t entry = (uintptr_t)redirector->code.loaded + target;
+  if ((uintptr_t)branch >= redirector->room && (uintptr_t)branch < redirector->room_end) return;
+  for (size_t i = 0; i < redirector->routes->len; i++) {
+    struct route *route = &g_array_index(redirector->routes, struct route, i);
+    if (!route->changes_callers) break;
+    if (route->entry != entry) continue;
+    route->callers++;
+    if (!redirector->processor->aim_branch(branch, route->relay)) redirector->unreachable = route;
+  }
+}
+
+static bool open_routes(struct redirector *redirector, GError **error) {
+  const struct processor *processor = redirector->processor;
+  /* Callers come first, as a replaced function's first bytes may be a call. The file is read, so
+   * that the pages of the loaded code stay out of each fork. */
+  processor->visit_branches(redirector->code.in_file, redirector->code.bytes, divert_branch,
+                            redirector);
+  for (size_t i = 0; i < redirector->routes->len; i++) {
+    const struct route *route = &g_array_index(redirector->routes, struct route, i);
+    if (route->changes_callers && route->callers == 0) {
+      g_set_error(error, SCN_ERROR, 0, "nothing in this build calls %s, so it cannot be redirected",
+                  route->name);
+      return false;
+    }
+    if (route == redirector->unreachable ||
+        (!route->changes_callers && !processor->write_jump((uint8_t *)route->entry, route->relay)))
+      return refuse(route->name, "a branch does not reach its relay in Threads::create_vm", error);
+  }
+  return true;
+}
+
+bool redirect(const struct library *library, const struct redirection *const *lists,
+              GError **error) {
+  struct library_code code = library_code(library);
+  if (code.bytes == 0) {
+    g_set_error(error, SCN_ERROR, 0, "this library is damaged: it has no code (.text)");
+    return false;
+  }
+  struct symbol room = library_symbol(library, ROOM_FOR_RELAYS);
+  if (!room.name)
+    return refuse("its calls", "it lacks Threads::create_vm, " ROOM_FOR_RELAYS, error);
+  g_autoptr(GArray) routes = g_array_new(FALSE, FALSE, sizeof(struct route));
+  struct redirector redirector = {
+      .processor = &processor_x86_64,
+      .code = code,
+      .room = (uintptr_t)room.address,
+      .room_end = (uintptr_t)room.address + room.bytes,
+      .next_relay = (uintptr_t)room.address,
+      .routes = routes,
+  };
+  if (!unprotect(code.loaded, code.bytes, PROT_READ | PROT_WRITE | PROT_EXEC, error)) return false;
+  for (const struct redirection *const *list = lists; *list; list++) {
+    for (const struct redirection *it = *list; it->kind != REDIRECTION_END; it++) {
+      if (it->binding != BINDING_COUNT && !is_bound(it->binding)) continue;
+      if (it->kind == REPLACE_IMPORT ? !replace_import(library, it, error)
+                                     : !add_route(&redirector, it, error))
+        return false;
+    }
+  }
+  if (!open_routes(&redirector, error)) return false;
+  __builtin___clear_cache((char *)code.loaded, (char *)code.loaded + code.bytes);
+  return true;
+}
