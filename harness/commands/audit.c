@@ -1,7 +1,7 @@
 #include "record/audit.h"
 #include "commands/commands.h"
+#include "record/child.h"
 #include "record/java_command.h"
-#include "record/launch.h"
 #include "support/output_file.h"
 
 #include <errno.h>
@@ -42,7 +42,7 @@ static enum exit_status conclude(const struct audit_result *result, const struct
          count, plural(count), jvm->version, result->calls, plural(result->calls), result->looks,
          plural(result->looks), result->probes);
   if (count > 0) return EXIT_CHECK_FAILED;
-  if (command_status != 0 && !launch_was_interrupted())
+  if (command_status != 0 && !child_was_interrupted())
     return usage_error("the command failed with status %d, so this is no pass", command_status);
   if (result->looks == 0) return usage_error("the JVM ended before its map could be checked");
   return EXIT_PASSED;
@@ -65,14 +65,20 @@ enum exit_status command_audit(char **arguments) {
     return usage_error("cannot make the folder %s: %s", folder, g_strerror(errno));
 
   g_autoptr(GError) error = NULL;
-  g_autoptr(session_t) session = session_start(command, FOR_AUDIT, &error);
-  if (!session) return input_error(error);
-  struct audit_result result;
-  bool is_complete = audit_session(session, &result, &error);
-  g_autoptr(GPtrArray) findings = result.findings;
-  int command_status = session_finish(session);
-  const struct live_jvm *jvm = session_jvm(session);
-  if (!print_findings(findings, jvm, folder, is_complete ? &error : NULL) || !is_complete)
+  g_autoptr(session_t) session = session_open(FOR_AUDIT, &error);
+  pid_t child = session ? child_start(session, command, &error) : 0;
+  if (!child) return input_error(error);
+  if (!session_next_jvm(session, &error)) {
+    child_finish(child);
     return input_error(error);
-  return conclude(&result, jvm, command_status);
+  }
+  g_autoptr(audit_t) audit = audit_new(session);
+  for (struct live_event event; session_next(session, &event);) audit_take_event(audit, &event);
+  bool is_complete = audit_is_complete(audit, &error) && session_saw_tracking(session, &error);
+  int command_status = child_finish(child);
+  const struct live_jvm *jvm = session_jvm(session);
+  const struct audit_result *result = audit_result(audit);
+  if (!print_findings(result->findings, jvm, folder, is_complete ? &error : NULL) || !is_complete)
+    return input_error(error);
+  return conclude(result, jvm, command_status);
 }

@@ -11,7 +11,7 @@ enum { MILLISECONDS_BETWEEN_LOOKS = 250, MILLISECONDS_BETWEEN_LOOKS_IN_DOUBT = 5
 
 struct audit {
   struct session *session;
-  struct audit_result *result;
+  struct audit_result result;
   struct evidence evidence;
   struct map_check *map;
   struct stack_check *stacks;
@@ -45,7 +45,7 @@ static void take_call(struct audit *audit, const struct call *call) {
   struct evidence *evidence = &audit->evidence;
   if (call_is_told(call)) {
     audit->latest = *call;
-    audit->result->calls++;
+    audit->result.calls++;
     nmt_status status = evidence_take_call(evidence, call);
     if (status != NMT_OK && !audit->has_diverged)
       report_divergence(audit, FOUND_REFUSED_CALL,
@@ -75,9 +75,10 @@ static void compare_figure(struct audit *audit, const struct live_figures *figur
   }
 }
 
-static void look(struct audit *audit) {
+void audit_look(struct audit *audit) {
+  if (audit->stage == OVER) return;
   if (map_check_look(audit->map))
-    audit->result->looks++;
+    audit->result.looks++;
   else
     audit->stage = OVER;
   audit->look_time = g_get_monotonic_time();
@@ -94,14 +95,15 @@ static void look_if_due(struct audit *audit) {
   if (audit->stage == OVER) return;
   bool is_in_doubt = map_check_is_in_doubt(audit->map);
   gint64 pause = is_in_doubt ? MILLISECONDS_BETWEEN_LOOKS_IN_DOUBT : MILLISECONDS_BETWEEN_LOOKS;
-  if (g_get_monotonic_time() - audit->look_time >= pause * G_TIME_SPAN_MILLISECOND) look(audit);
+  if (g_get_monotonic_time() - audit->look_time >= pause * G_TIME_SPAN_MILLISECOND)
+    audit_look(audit);
   release_if_sure(audit);
 }
 
 static void look_before_end(struct audit *audit) {
   if (audit->stage != RUNNING) return;
   audit->stage = HELD_AT_ITS_END;
-  look(audit);
+  audit_look(audit);
   release_if_sure(audit);
 }
 
@@ -112,10 +114,10 @@ static bool note_page_error(struct audit *audit, bool succeeded) {
 }
 
 static void finish_probe(struct audit *audit) {
-  audit->result->probes += note_page_error(audit, stack_check_after_probe(audit->stacks));
+  audit->result.probes += note_page_error(audit, stack_check_after_probe(audit->stacks));
 }
 
-static void take_event(struct audit *audit, const struct live_event *event) {
+void audit_take_event(struct audit *audit, const struct live_event *event) {
   switch (event->kind) {
   case LIVE_CALL: take_call(audit, &event->call); break;
   case LIVE_FIGURES:
@@ -138,26 +140,41 @@ static bool fail(GError **error, const char *problem, int cause) {
   return false;
 }
 
-bool audit_session(struct session *session, struct audit_result *result, GError **error) {
-  *result = (struct audit_result){.findings = findings_new()};
-  FILE *file = tmpfile();
-  if (!file) return fail(error, "cannot make a temporary file", errno);
+struct audit *audit_new(struct session *session) {
   const struct live_jvm *jvm = session_jvm(session);
-  g_autoptr(ledger_t) ledger = ledger_new(jvm->profile);
-  struct audit audit = {session,
-                        result,
-                        {jvm->pid, ledger, {jvm->profile, file, 0}, result->findings},
-                        .look_time = g_get_monotonic_time()};
-  audit.map = map_check_new(&audit.evidence);
-  audit.stacks = stack_check_new(&audit.evidence);
-  for (struct live_event event; session_next(session, &event);) take_event(&audit, &event);
-  stack_check_free(audit.stacks);
-  map_check_free(audit.map);
-  bool lost_history = ferror(file);
-  fclose(file);
-  if (lost_history) return fail(error, "cannot write a temporary file", ENOSPC);
-  if (audit.page_errno)
-    return fail(error, "the kernel does not say which of the JVM's pages are resident",
-                audit.page_errno);
-  return session_saw_tracking(session, error);
+  struct audit *audit = g_new(struct audit, 1);
+  GPtrArray *findings = findings_new();
+  *audit =
+      (struct audit){session,
+                     {.findings = findings},
+                     {jvm->pid, ledger_new(jvm->profile), {jvm->profile, tmpfile(), 0}, findings},
+                     .look_time = g_get_monotonic_time()};
+  if (!audit->evidence.history.file) g_error("cannot make a temporary file: %s", g_strerror(errno));
+  audit->map = map_check_new(&audit->evidence);
+  audit->stacks = stack_check_new(&audit->evidence);
+  return audit;
+}
+
+void audit_free(struct audit *audit) {
+  if (!audit) return;
+  stack_check_free(audit->stacks);
+  map_check_free(audit->map);
+  fclose(audit->evidence.history.file);
+  ledger_free(audit->evidence.ledger);
+  g_ptr_array_unref(audit->result.findings);
+  g_free(audit);
+}
+
+bool audit_is_in_doubt(const struct audit *audit) {
+  return audit->stage != OVER && map_check_is_in_doubt(audit->map);
+}
+
+const struct audit_result *audit_result(const struct audit *audit) { return &audit->result; }
+
+bool audit_is_complete(const struct audit *audit, GError **error) {
+  if (ferror(audit->evidence.history.file))
+    return fail(error, "cannot write a temporary file", ENOSPC);
+  return !audit->page_errno ||
+         fail(error, "the kernel does not say which of the JVM's pages are resident",
+              audit->page_errno);
 }

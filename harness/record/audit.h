@@ -10,8 +10,23 @@ struct audit_result {
   uint64_t calls, looks, probes; /* a look is at the kernel's map, and a probe at the stacks */
 };
 
-/* Follows the session to its end. False if something kept it from checking. The caller frees the
- * findings either way, before the session. */
-bool audit_session(struct session *session, struct audit_result *result, GError **error);
+struct audit;
+
+/* Of the session's present JVM. */
+struct audit *audit_new(struct session *session);
+/* Accepts NULL. */
+void audit_free(struct audit *audit);
+typedef struct audit audit_t;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(audit_t, audit_free)
+
+void audit_take_event(struct audit *audit, const struct live_event *event);
+/* Checks the laws now, though no look is due. */
+void audit_look(struct audit *audit);
+/* Whether a difference has been seen that is too young to judge. */
+bool audit_is_in_doubt(const struct audit *audit);
+
+const struct audit_result *audit_result(const struct audit *audit);
+/* False, with an error, if something kept it from checking. */
+bool audit_is_complete(const struct audit *audit, GError **error);
 
 #endif

@@ -55,6 +55,10 @@ void finding_set_example(struct finding *finding, struct span example, uint64_t 
   finding->resident = resident;
 }
 
+char *finding_summary(const struct finding *finding) {
+  return g_strdup_printf("%s, under %s", wordings[finding->kind].title, nmt_tag_name(finding->tag));
+}
+
 char *finding_description(const struct finding *finding) {
   g_autofree char *bytes = size_text(finding->example_bytes),
                   *total = size_text(finding->total_bytes);

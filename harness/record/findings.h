@@ -21,7 +21,8 @@ struct finding {
   uint64_t example_bytes, range_count, total_bytes; /* the bytes are those that are wrong */
   char *remark;                                     /* a sentence, or NULL */
   GArray *calls;                                    /* that led to the example */
-  spans_t *resident; /* of the stacks in `calls`, for FOUND_UNCOUNTED_STACK */
+  spans_t *resident;    /* of the stacks in `calls`, for FOUND_UNCOUNTED_STACK */
+  bool is_in_every_jvm; /* of its release, wherever the machine lets it show */
 };
 
 /* A list of struct finding that owns them. */
@@ -33,7 +34,8 @@ struct finding *findings_group(GPtrArray *findings, enum finding_kind kind, nmt_
 void finding_set_example(struct finding *finding, struct span example, uint64_t wrong_bytes,
                          GArray *calls, spans_t *resident);
 
-/* The caller frees these. */
+/* The caller frees these. A summary is one line, the same in each run; findings may share one. */
+char *finding_summary(const struct finding *finding);
 char *finding_description(const struct finding *finding);
 char *finding_scenario(const struct finding *finding, const struct live_jvm *jvm);
 

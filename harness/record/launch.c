@@ -2,24 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-enum { DOZE_NANOSECONDS = 10 * 1000 * 1000, SIGNALLED_STATUS = 128 };
-
-static const int passed_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
-static volatile sig_atomic_t receiver, was_interrupted;
-
-static void pass_signal(int number, siginfo_t *info, G_GNUC_UNUSED void *context) {
-  int interrupted_errno = errno;
-  if (number == SIGHUP || number == SIGINT || number == SIGTERM) was_interrupted = true;
-  /* A terminal has sent its signal to the command too. */
-  if (info->si_code != SI_KERNEL && receiver) kill(receiver, number);
-  errno = interrupted_errno;
-}
+enum { DOZE_NANOSECONDS = 10 * 1000 * 1000 };
 
 /* The build puts it beside scn. */
 static int open_recorder(GError **error) {
@@ -64,46 +50,19 @@ static char *path_of_descriptor(int descriptor) {
   return g_strdup_printf("/proc/%d/fd/%d", getpid(), descriptor);
 }
 
-static GStrv environment_for(struct launch *launch) {
+GStrv launch_environment(const struct launch *launch, GStrv environment) {
   g_autofree char *channel = path_of_descriptor(launch->channel_descriptor);
   g_autofree char *recorder = path_of_descriptor(launch->recorder_descriptor);
   g_strlcpy(launch->channel->recorder_path, recorder, sizeof launch->channel->recorder_path);
-  g_autofree char *preloads = g_strjoin(":", recorder, g_getenv("LD_PRELOAD"), NULL);
-  GStrv environment = g_environ_setenv(g_get_environ(), CHANNEL_VARIABLE, channel, TRUE);
+  g_autofree char *preloads =
+      g_strjoin(":", recorder, g_environ_getenv(environment, "LD_PRELOAD"), NULL);
+  environment = g_environ_setenv(environment, CHANNEL_VARIABLE, channel, TRUE);
   return g_environ_setenv(environment, "LD_PRELOAD", preloads, TRUE);
 }
 
-/* The command starts with the signal mask and the ignored signals that scn was given. */
-static int spawn(struct launch *launch, char **command) {
-  g_auto(GStrv) environment = environment_for(launch);
-  sigset_t passed, original;
-  sigemptyset(&passed);
-  for (size_t i = 0; i < G_N_ELEMENTS(passed_signals); i++) sigaddset(&passed, passed_signals[i]);
-  sigprocmask(SIG_BLOCK, &passed, &original);
-  signal(SIGCHLD, SIG_DFL); /* if it is ignored, there is no exit status to wait for */
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &original);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  int failure = posix_spawnp(&launch->pid, command[0], NULL, &attributes, command, environment);
-  posix_spawnattr_destroy(&attributes);
-  if (!failure) {
-    receiver = launch->pid;
-    struct sigaction action = {.sa_sigaction = pass_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
-    for (size_t i = 0; i < G_N_ELEMENTS(passed_signals); i++)
-      sigaction(passed_signals[i], &action, NULL);
-  }
-  sigprocmask(SIG_SETMASK, &original, NULL);
-  return failure;
-}
-
-bool launch_start(struct launch *launch, char **command, GError **error) {
+bool launch_open(struct launch *launch, GError **error) {
   *launch = (struct launch){.channel_descriptor = -1, .recorder_descriptor = open_recorder(error)};
-  if (launch->recorder_descriptor < 0 || !open_channel(launch, error)) return false;
-  int failure = spawn(launch, command);
-  if (failure)
-    g_set_error(error, SCN_ERROR, 0, "scn: cannot run %s: %s", command[0], g_strerror(failure));
-  return !failure;
+  return launch->recorder_descriptor >= 0 && open_channel(launch, error);
 }
 
 void launch_clear(struct launch *launch) {
@@ -115,16 +74,6 @@ void launch_clear(struct launch *launch) {
   if (launch->recorder_descriptor >= 0) close(launch->recorder_descriptor);
 }
 
-static bool reap(struct launch *launch, int options) {
-  if (!launch->has_ended && waitpid(launch->pid, &launch->wait_status, options) != 0) {
-    launch->has_ended = true;
-    receiver = 0;
-  }
-  return launch->has_ended;
-}
-
-bool launch_has_ended(struct launch *launch) { return reap(launch, WNOHANG); }
-
 void launch_doze(struct launch *launch) {
   const long second = 1000L * 1000 * 1000;
   struct timespec deadline;
@@ -135,15 +84,3 @@ void launch_doze(struct launch *launch) {
   sem_timedwait(&launch->channel->bell, &deadline);
   while (sem_trywait(&launch->channel->bell) == 0) continue;
 }
-
-void launch_finish(struct launch *launch) {
-  launch->channel->state = CHANNEL_CLOSED;
-  reap(launch, 0);
-}
-
-int launch_exit_status(const struct launch *launch) {
-  return WIFSIGNALED(launch->wait_status) ? SIGNALLED_STATUS + WTERMSIG(launch->wait_status)
-                                          : WEXITSTATUS(launch->wait_status);
-}
-
-bool launch_was_interrupted(void) { return was_interrupted; }

@@ -3,6 +3,7 @@
 #include "record/recording.h"
 
 #include "language/scenario.h"
+#include "record/child.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -233,16 +234,22 @@ static void say_what_was_written(const struct recording *recording) {
 
 static bool run(struct recording *recording, int *status, GError **error) {
   const struct recording_options *options = recording->options;
-  g_autoptr(session_t) session = session_start(
-      options->command, options->regions_only ? FOR_REGIONS_ONLY : FOR_RECORDING, error);
-  if (!session) return false;
+  g_autoptr(session_t) session =
+      session_open(options->regions_only ? FOR_REGIONS_ONLY : FOR_RECORDING, error);
+  pid_t child = session ? child_start(session, options->command, error) : 0;
+  if (!child) return false;
+  if (!session_next_jvm(session, error)) {
+    child_finish(child);
+    return false;
+  }
   recording->jvm = session_jvm(session);
   follow(recording, session);
   bool is_written =
       session_saw_tracking(session, error) &&
       (!recording->write_errno || cannot_write(recording, recording->write_errno, error));
   if (is_written) say_what_was_written(recording);
-  *status = session_finish(session);
+  session_close(session);
+  *status = child_finish(child);
   return is_written;
 }
 

@@ -3,10 +3,15 @@
 #include "record/detour.h"
 #include "record/launch.h"
 
+#include <sys/wait.h>
+
 enum { MESSAGE_WORDS = sizeof(struct message) / sizeof(uint64_t) };
 
 struct session {
   struct launch launch;
+  pid_t command;
+  const char *command_name;
+  enum purpose purpose;
   struct live_jvm jvm;
   struct decoder decoder;
   uint64_t position, end; /* in the ring: what is read, and what is known to be written */
@@ -15,36 +20,51 @@ struct session {
   struct live_figures figures;
 };
 
-static bool wait_for_jvm(struct session *session, const char *program, GError **error) {
-  struct launch *launch = &session->launch;
-  while (launch->channel->state != CHANNEL_ASKS) {
-    if (launch_has_ended(launch)) {
-      g_set_error(error, SCN_ERROR, 0,
-                  "scn: %s ended with status %d, and was not seen to load a libjvm.so; it must be "
-                  "or start a HotSpot JVM that honours LD_PRELOAD",
-                  program, launch_exit_status(launch));
-      return false;
-    }
-    launch_doze(launch);
-  }
-  return true;
-}
-
-struct session *session_start(char **command, enum purpose purpose, GError **error) {
+struct session *session_open(enum purpose purpose, GError **error) {
   if (!detours_are_possible(error)) return NULL;
   g_autoptr(session_t) session = g_new0(struct session, 1);
-  if (!launch_start(&session->launch, command, error)) return NULL;
+  session->purpose = purpose;
+  return launch_open(&session->launch, error) ? g_steal_pointer(&session) : NULL;
+}
+
+GStrv session_environment(const struct session *session, GStrv environment) {
+  return launch_environment(&session->launch, environment);
+}
+
+void session_set_command(struct session *session, pid_t child, const char *name) {
+  session->command = child;
+  session->command_name = name;
+}
+
+static bool command_has_ended(const struct session *session) {
+  siginfo_t end = {0};
+  return waitid(P_PID, (id_t)session->command, &end, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+         end.si_pid != 0;
+}
+
+bool session_next_jvm(struct session *session, GError **error) {
   struct channel *channel = session->launch.channel;
-  if (!wait_for_jvm(session, command[0], error) ||
-      !make_plan(channel, purpose, session->decoder.roles, &session->jvm, error)) {
-    launch_finish(&session->launch);
-    return NULL;
+  while (channel->state != CHANNEL_ASKS) {
+    if (command_has_ended(session)) {
+      g_set_error(error, SCN_ERROR, 0,
+                  "scn: %s ended, and was not seen to load a libjvm.so; it must be or start a "
+                  "HotSpot JVM that honours LD_PRELOAD",
+                  session->command_name);
+      return false;
+    }
+    launch_doze(&session->launch);
+  }
+  if (!make_plan(channel, session->purpose, session->decoder.roles, &session->jvm, error)) {
+    session_close(session);
+    return false;
   }
   channel->state = CHANNEL_OPEN;
   session->decoder.jvm = &session->jvm;
   session->decoder.sites = sites_new(session->jvm.pid);
-  return g_steal_pointer(&session);
+  return true;
 }
+
+void session_wake(struct session *session) { sem_post(&session->launch.channel->bell); }
 
 void session_free(struct session *session) {
   if (!session) return;
@@ -106,7 +126,7 @@ bool session_next(struct session *session, struct live_event *event) {
       event->kind = LIVE_IDLE;
       return true;
     }
-    bool has_ended = launch_has_ended(&session->launch);
+    bool has_ended = command_has_ended(session);
     if (has_ended)
       channel->state = CHANNEL_CLOSED; /* a JVM may outlive the script that started it */
     else if (channel->words_written - session->position < RING_WORDS / 8)
@@ -120,10 +140,7 @@ void session_hold_jvm(struct session *session, bool holds) {
   session->launch.channel->holds_jvm = holds;
 }
 
-int session_finish(struct session *session) {
-  launch_finish(&session->launch);
-  return launch_exit_status(&session->launch);
-}
+void session_close(struct session *session) { session->launch.channel->state = CHANNEL_CLOSED; }
 
 bool session_saw_tracking(const struct session *session, GError **error) {
   if (session->figures.level != NMT_LEVEL_OFF) return true;

@@ -23,13 +23,19 @@ struct live_event {
 
 struct session;
 
-/* Starts the command, and returns once its JVM is hooked. After an error the command has ended. */
-struct session *session_start(char **command, enum purpose purpose, GError **error);
-/* Accepts NULL. Calls and their sites last until here. */
+struct session *session_open(enum purpose purpose, GError **error);
+/* On the thread that opened it. Accepts NULL. Calls and their sites last until here. */
 void session_free(struct session *session);
 typedef struct session session_t;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(session_t, session_free)
 
+/* Takes `environment`, and returns the one to start the command with. */
+GStrv session_environment(const struct session *session, GStrv environment);
+/* The session never reaps `child`. `name` is for errors, and is not copied. */
+void session_set_command(struct session *session, pid_t child, const char *name);
+
+/* Returns once a JVM is hooked. */
+bool session_next_jvm(struct session *session, GError **error);
 const struct live_jvm *session_jvm(const struct session *session);
 
 /* False once the command has ended and all is read. A thread that waits at an event goes on with
@@ -38,8 +44,10 @@ bool session_next(struct session *session, struct live_event *event);
 /* While this is set, a thread that waits at a probe or at the exit does not go on. */
 void session_hold_jvm(struct session *session, bool holds);
 
-/* Lets the JVM go on alone, waits for the command, and returns its status as a shell would. */
-int session_finish(struct session *session);
+/* From any thread: brings the next LIVE_IDLE forward. */
+void session_wake(struct session *session);
+/* Lets the JVM go on alone. */
+void session_close(struct session *session);
 
 /* False, with an error, if the JVM sent no figures with tracking on. */
 bool session_saw_tracking(const struct session *session, GError **error);

@@ -98,6 +98,8 @@ static void report(const struct stack_check *check, const spans_t *uncounted) {
   g_assert(worst);
   finding->total_bytes = spans_bytes(uncounted);
   finding->site = worst->site;
+  finding->is_in_every_jvm =
+      nmt_profile_has(check->evidence->history.profile, NMT_FEATURE_TREE_MAP);
   set_example(check, finding, worst, worst_bytes);
 }
 
