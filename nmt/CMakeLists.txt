@@ -31,9 +31,4 @@ endforeach()
 install(TARGETS nmt_shared nmt_static EXPORT nmt-targets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/nmt TYPE INCLUDE)
-
-# nmt.pc finds the rest from its own place, so that an installed tree can be moved.
-file(RELATIVE_PATH pc_to_includedir
-     "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-configure_file(nmt.pc.in nmt.pc @ONLY)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/nmt.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install_pkg_config(nmt)

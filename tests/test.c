@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
-enum { MOST_TESTS = 128 };
+enum { MOST_TESTS = 128, EXIT_ALL_SKIPPED = 77 };
 
+size_t tests_finished;
 static struct CMUnitTest tests[MOST_TESTS];
 static size_t test_count;
 
@@ -24,4 +25,7 @@ void add_test(const char *name, CMUnitTestFunction function) {
   tests[test_count++] = (struct CMUnitTest){name, function, set_up, tear_down, NULL};
 }
 
-int main(void) { return test_count == 0 || cmocka_run_group_tests(tests, NULL, NULL) != 0; }
+int main(void) {
+  if (test_count == 0 || cmocka_run_group_tests(tests, NULL, NULL) != 0) return EXIT_FAILURE;
+  return tests_finished > 0 ? EXIT_SUCCESS : EXIT_ALL_SKIPPED;
+}

@@ -101,7 +101,7 @@ mutate_libnmt() {
   enter_scratch_folder
   export G_SLICE=always-malloc ASAN_OPTIONS=allocator_may_return_null=1
   mkdir source
-  cp -r "$SOURCE"/{CMakeLists.txt,CMakePresets.json,nmt,harness,scenarios,tests,docs} source
+  cp -r "$SOURCE"/{CMakeLists.txt,CMakePresets.json,nmt,harness,cmocka,scenarios,tests,docs} source
   ((${#scenarios[@]})) || scenarios=(source/scenarios source/tests/scenarios)
   mapfile -t files <<<"${named:-$(cd source && find nmt -name '*.[ch]' | sort)}"
   (cd source && awk -v seed="$seed" -f "$STRENGTH/random.awk" -f "$STRENGTH/source-faults.awk" \
