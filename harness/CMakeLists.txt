@@ -2,7 +2,7 @@ pkg_check_modules(SCN_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.68 l
 
 # Everything but main(), so that tests can link it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-file(GLOB other_sources main.c record/recorder/*.c patch/detour_*.c)
+file(GLOB other_sources main.c backends/live/in_jvm/*.c record/recorder/*.c patch/detour_*.c)
 list(REMOVE_ITEM sources ${other_sources})
 add_library(scn_core STATIC ${sources})
 target_include_directories(scn_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -30,11 +30,14 @@ set_target_properties(scn PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_D
 add_executable(nmt::scn ALIAS scn)
 install(TARGETS scn EXPORT nmt-targets)
 
+# What scn puts into a JVM lies beside it in a build, and here once installed.
+set(own_files_folder ${CMAKE_INSTALL_LIBDIR}/nmt)
+file(RELATIVE_PATH own_files ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/nmt)
+set_property(SOURCE support/own_files.c PROPERTY COMPILE_DEFINITIONS
+             SCN_OWN_FILES_FROM_PROGRAM="${own_files}")
+add_subdirectory(backends/live/in_jvm)
+
 # `scn record` and `scn audit` load scn-recorder.so into a JVM, and decode its code with Zydis.
-set(recorder_folder ${CMAKE_INSTALL_LIBDIR}/nmt)
-file(RELATIVE_PATH recorder_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/nmt)
-set_property(SOURCE record/launch.c PROPERTY COMPILE_DEFINITIONS
-             SCN_RECORDER_FILE="scn-recorder.so" SCN_RECORDER_FROM_PROGRAM="${recorder_from_program}")
 find_package(zydis 4 CONFIG QUIET)
 if(zydis_FOUND AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_link_libraries(scn_core PUBLIC Zydis::Zydis)

@@ -1,5 +1,7 @@
 #include "record/launch.h"
 
+#include "support/own_files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -7,18 +9,12 @@
 
 enum { DOZE_NANOSECONDS = 10 * 1000 * 1000 };
 
-/* The build puts it beside scn. */
 static int open_recorder(GError **error) {
-  g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-  g_autofree char *folder = g_path_get_dirname(program ? program : ".");
-  g_autofree char *built = g_build_filename(folder, SCN_RECORDER_FILE, NULL);
-  g_autofree char *installed =
-      g_build_filename(folder, SCN_RECORDER_FROM_PROGRAM, SCN_RECORDER_FILE, NULL);
-  int descriptor =
-      open(g_file_test(built, G_FILE_TEST_EXISTS) ? built : installed, O_RDONLY | O_CLOEXEC);
+  g_autofree char *path = own_file_path("scn-recorder.so");
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0)
     g_set_error(error, SCN_ERROR, 0,
-                "scn: cannot open the part of scn that goes into a JVM, %s: %s", installed,
+                "scn: cannot open the part of scn that goes into a JVM, %s: %s", path,
                 g_strerror(errno));
   return descriptor;
 }

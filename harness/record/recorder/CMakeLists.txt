@@ -7,4 +7,4 @@ target_link_libraries(scn_recorder PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(scn_recorder PROPERTIES
   PREFIX "" OUTPUT_NAME scn-recorder C_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-install(TARGETS scn_recorder LIBRARY DESTINATION ${recorder_folder})
+install(TARGETS scn_recorder LIBRARY DESTINATION ${own_files_folder})
