@@ -3,6 +3,7 @@
 #include "commands/commands.h"
 #include "compare/format_only.h"
 #include "golden/golden.h"
+#include "replay/outcome_text.h"
 
 bool bless_file(struct blessing *blessing, const char *path, const GString *text) {
   g_autoptr(GError) error = NULL;
@@ -52,7 +53,8 @@ static void bless_scenario(struct blessing *blessing, const struct scenario *sce
   for (size_t i = 0; scenario->prints && i < outcomes->len; i++) {
     const struct outcome *outcome = g_ptr_array_index(outcomes, i);
     g_autofree char *path = golden_path(scenario, nmt_profile_at(i));
-    if (outcome) bless_file(blessing, path, outcome->transcript);
+    g_autoptr(GString) transcript = outcome ? outcome_print(outcome, TRANSCRIPT) : NULL;
+    if (transcript) bless_file(blessing, path, transcript);
   }
 }
 

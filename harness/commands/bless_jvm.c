@@ -11,15 +11,12 @@
 /* The text to store, or NULL after a refusal. What differs between two runs would make no gate. */
 static GString *stable_text(struct blessing *blessing, struct jvm *jvm,
                             const struct scenario *scenario, const struct outcome *outcome) {
-  if (outcome->never_started) {
-    refuse_scenario(blessing, scenario, jvm_label(jvm), "the library did not start", outcome);
+  g_autoptr(outcome_t) again = outcome->bad_input ? NULL : jvm_replay(jvm, scenario);
+  if (!again || again->bad_input) {
+    refuse_scenario(blessing, scenario, jvm_label(jvm), NOT_RUN_REASON, again ? again : outcome);
     return NULL;
   }
-  g_autoptr(outcome_t) again = jvm_replay(jvm, scenario);
-  g_autoptr(outcome_t) first = outcome_spelt_out(scenario, outcome),
-                       second = outcome_spelt_out(scenario, again);
-  if (g_string_equal(first->transcript, second->transcript))
-    return g_string_new_len(first->transcript->str, (gssize)first->transcript->len);
+  if (!outcomes_differ(outcome, again, WHOLE_OUTCOME)) return outcome_print(outcome, WHOLE_OUTCOME);
   refuse_scenario(blessing, scenario, jvm_label(jvm), "two runs had different outcomes", NULL);
   return NULL;
 }

@@ -68,7 +68,7 @@ static struct outcome *replayed(struct job *job, const struct source *source,
                                 const struct scenario *scenario) {
   g_autoptr(outcome_t) outcome = source->jvm ? jvm_replay(source->jvm, scenario)
                                              : replay_on_reference(scenario, source->profile, NULL);
-  if (!outcome->bad_input && !outcome->never_started) return g_steal_pointer(&outcome);
+  if (!outcome->bad_input) return g_steal_pointer(&outcome);
   explain_stop(source, scenario, outcome);
   changes_omit(job->changes, OMITTED_WHOLLY, scenario->path, "it could not be run");
   job->bad_input = true;

@@ -48,13 +48,17 @@ static void judge_all(GArray *verdicts, int jobs) {
 }
 
 static bool has_diff(const struct verdict *verdict) {
-  return verdict->judgement == FAILED &&
-         (verdict->golden || verdict->stored || (verdict->real_differs && !verdict->baseline));
+  return verdict->judgement == FAILED && verdict->unmet;
+}
+
+/* `scn compare` cannot show these. */
+static bool is_of_stored_outcome(const struct verdict *verdict) {
+  return verdict->unmet == OF_PIN || verdict->unmet == OF_BASELINE;
 }
 
 static void append_command(GString *text, const char *purpose, const char *command,
                            const struct verdict *verdict) {
-  bool is_of_golden = g_str_equal(command, "bless") && !verdict->stored_path;
+  bool is_of_golden = g_str_equal(command, "bless") && verdict->blessable == OF_GOLDEN;
   g_string_append(text, purpose);
   append_shell_word(text, program_path());
   append_shell_word(text, command);
@@ -73,7 +77,7 @@ static void append_command(GString *text, const char *purpose, const char *comma
 
 static void append_commands(GString *text, const struct verdict *verdict) {
   append_command(text, "To rerun:", "run", verdict);
-  if (verdict->wants_blessing) append_command(text, "To bless:", "bless", verdict);
+  if (verdict->blessable) append_command(text, "To bless:", "bless", verdict);
   g_string_append_c(text, '\n');
 }
 
@@ -87,7 +91,7 @@ static void print_verdict(const struct verdict *verdict, bool with_diffs) {
   g_string_printf(text, "%s%s%s %s [%s]%s%s\n", colour(inks[verdict->judgement]),
                   words[verdict->judgement], colour(COLOUR_PLAIN), verdict->scenario->path,
                   verdict_side(verdict), reason ? ": " : "", reason ? reason : "");
-  if (verdict->judgement == XFAILED && verdict->wants_blessing) {
+  if (verdict->judgement == XFAILED && verdict->blessable) {
     g_string_append(text, "It has no pin, so it would cover any failure. Now it covers this:\n");
     append_verdict_details(text, verdict, true);
     append_command(text, "To pin:", "bless", verdict);
@@ -105,13 +109,13 @@ static void point_to_compare(const struct run *run, size_t diff_count) {
   g_autoptr(GHashTable) printed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   for (size_t i = 0; i < run->verdicts->len; i++) {
     const struct verdict *verdict = &g_array_index(run->verdicts, struct verdict, i);
-    if (!has_diff(verdict) || verdict->stored) continue;
+    if (!has_diff(verdict) || is_of_stored_outcome(verdict)) continue;
     const char *profile = nmt_profile_name(verdict->profile);
+    bool is_of_golden = verdict->unmet == OF_GOLDEN;
     g_autoptr(GString) command = g_string_new(" ");
     append_shell_word(command, program_path());
-    g_string_append_printf(command, " compare --from %s --to",
-                           verdict->golden ? "golden" : profile);
-    append_shell_word(command, verdict->golden ? profile : jvm_path(verdict->jvm));
+    g_string_append_printf(command, " compare --from %s --to", is_of_golden ? "golden" : profile);
+    append_shell_word(command, is_of_golden ? profile : jvm_path(verdict->jvm));
     for (char **path = run->paths; *path; path++) append_shell_word(command, *path);
     if (g_hash_table_add(printed, g_strdup(command->str))) puts(command->str);
   }
@@ -129,8 +133,8 @@ static enum exit_status report(const struct run *run, const struct selection *se
     withheld += verdict->withheld;
     diffs_seen += has_diff(verdict);
     if (verdict->judgement != PASSED || run->verbose)
-      print_verdict(verdict,
-                    diff_count <= MOST_DIFFS || diffs_seen <= SAMPLE_DIFFS || verdict->stored);
+      print_verdict(verdict, diff_count <= MOST_DIFFS || diffs_seen <= SAMPLE_DIFFS ||
+                                 is_of_stored_outcome(verdict));
   }
   counts[FAILED] += selection_print_orphans(selection);
   if (diff_count > MOST_DIFFS && !run->libraries->baseline) point_to_compare(run, diff_count);

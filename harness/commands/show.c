@@ -1,6 +1,7 @@
 #include "backends/reference/reference.h"
 #include "commands/commands.h"
 #include "commands/single.h"
+#include "replay/outcome_text.h"
 
 enum exit_status command_show(char **arguments) {
   g_auto(single_t) single = {0};
@@ -20,6 +21,7 @@ enum exit_status command_show(char **arguments) {
   g_autoptr(outcome_t) outcome = single.jvm
                                      ? jvm_replay(single.jvm, single.scenario)
                                      : replay_on_reference(single.scenario, single.profile, NULL);
-  fwrite(outcome->transcript->str, 1, outcome->transcript->len, stdout);
+  g_autoptr(GString) transcript = outcome_print(outcome, TRANSCRIPT);
+  fputs(transcript->str, stdout);
   return single_conclude(&single, outcome);
 }

@@ -17,11 +17,13 @@ struct shrink_goal {
 static GPtrArray *differing_expects(const struct verdict *verdict) {
   GPtrArray *expects = g_ptr_array_new();
   if (!verdict->real) return expects;
-  g_autoptr(GArray) differences = outcome_differences(verdict->reference, verdict->real);
+  g_autoptr(GArray) differences =
+      outcome_differences(verdict->reference, verdict->real, WHAT_BOTH_TRIED);
   for (size_t i = 0; i < differences->len; i++) {
-    const struct difference *difference = &g_array_index(differences, struct difference, i);
-    const struct op *op = scenario_op(verdict->scenario, difference->op);
-    if (op->verb == VERB_EXPECT && difference->kind == EVENT_FOUND)
+    const struct outcome_section *section =
+        either_section(&g_array_index(differences, struct difference, i));
+    const struct op *op = scenario_op(verdict->scenario, section->op);
+    if (op->verb == VERB_EXPECT && section->kind == EVENT_FOUND)
       g_ptr_array_add(expects, (void *)op);
   }
   return expects;
@@ -54,7 +56,7 @@ static GPtrArray *list_signatures(struct shrink_goal *goal, const struct scenari
   GPtrArray *signatures = g_ptr_array_new_with_free_func(g_free);
   if (goal->trouble) return signatures;
   g_auto(verdict_t) verdict = judge(goal, scenario);
-  goal->trouble = why_never_started(&verdict);
+  goal->trouble = why_not_run(&verdict);
   if (verdict.judgement != FAILED || goal->trouble) return signatures;
 
   g_autoptr(GPtrArray) expects = differing_expects(&verdict);
@@ -86,10 +88,10 @@ static bool still_fails(void *context, const char *text) {
 /* False if the expect found more than one value, in a repeat. */
 static bool only_value_found(const struct outcome *outcome, uint32_t op, uint64_t *value) {
   size_t count = 0;
-  for (size_t i = 0; i < outcome->events->len; i++) {
-    const struct event *event = &g_array_index(outcome->events, struct event, i);
-    if (event->op != op) continue;
-    *value = event->value;
+  for (guint i = 0; i < outcome->sections->len; i++) {
+    const struct outcome_section *section = section_at(outcome, i);
+    if (section->op != op || !g_str_has_prefix(section->text, FOUND_WORD)) continue;
+    *value = g_ascii_strtoull(section->text + strlen(FOUND_WORD), NULL, 10);
     count++;
   }
   return count == 1;

@@ -6,13 +6,13 @@
 #include "compare/changes.h"
 #include "replay/outcome.h"
 
-/* Both return whether an operation ended otherwise or found something else. */
+/* Returns whether an operation ended otherwise or found something else. */
 bool changes_add_outcomes(struct changes *changes, const struct scenario *scenario,
                           const struct outcome *old, const struct outcome *new);
 
-/* `golden` is the transcript of `golden_side`. It also stands for a replay in which every line of
+/* `text` is the transcript of `golden_side`. It also stands for a replay in which every line of
  * the scenario held, as no other can be blessed. */
-bool changes_add_golden(struct changes *changes, const struct scenario *scenario,
-                        enum side golden_side, const GString *golden, const struct outcome *other);
+void changes_add_golden(struct changes *changes, const struct scenario *scenario,
+                        enum side golden_side, const GString *text, const struct outcome *other);
 
 #endif

@@ -29,9 +29,8 @@ void record_change(struct recorder *recorder, const struct change *change);
 /* For the side-by-side text. Either may be NULL. */
 void record_lines(struct recorder *recorder, const struct line *old, const struct line *new);
 
-void compare_transcripts(struct recorder *recorder, const GString *old, const GString *new);
-/* Where the next heading starts, or `last`. */
-const char *report_end(const char *start, const char *last);
+/* Records those of the result of outcome_differences that are between reports. */
+void compare_transcripts(struct recorder *recorder, const GArray *differences);
 /* Each text is a heading line, which may be empty, and its report. */
 void compare_reports(struct recorder *recorder, const char *const texts[SIDES]);
 /* One that only this side has. */

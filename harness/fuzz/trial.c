@@ -144,8 +144,8 @@ struct trial run_trial(const struct trial_setup *setup, const char *text) {
                                .observer = &observer,
                                .on_its_own = true};
   verdict_reach(&verdict);
-  trial.trouble = referee.is_invalid ? g_strdup("the model cannot follow the case")
-                                     : why_never_started(&verdict);
+  trial.trouble =
+      referee.is_invalid ? g_strdup("the model cannot follow the case") : why_not_run(&verdict);
   if (verdict.judgement == SKIPPED || trial.trouble) trial.operations = 0;
   if (verdict.judgement != FAILED || trial.operations == 0) return trial;
 
@@ -154,8 +154,8 @@ struct trial run_trial(const struct trial_setup *setup, const char *text) {
   return trial;
 }
 
-char *why_never_started(const struct verdict *verdict) {
-  if (!verdict->real || !verdict->real->never_started) return NULL;
+char *why_not_run(const struct verdict *verdict) {
+  if (!verdict->real || !verdict->real->bad_input) return NULL;
   return g_strdup(g_array_index(verdict->real->failures, struct failure, 0).message);
 }
 

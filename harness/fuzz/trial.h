@@ -26,7 +26,7 @@ void trial_clear(struct trial *trial);
 typedef struct trial trial_t;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trial_t, trial_clear)
 
-/* NULL unless the library's process never started. The caller frees it. */
-char *why_never_started(const struct verdict *verdict);
+/* NULL unless the case could not be run on the library. The caller frees it. */
+char *why_not_run(const struct verdict *verdict);
 
 #endif

@@ -7,38 +7,16 @@
 
 enum { MOST_SECTIONS_SHOWN = 10 };
 
-struct span {
-  const char *text;
-  size_t length;
-  size_t lines_before; /* in the transcript */
+/* One side of a diff. */
+struct excerpt {
+  char *text;
+  size_t lines_above;
 };
 
-/* Takes the first section off `rest`. */
-static struct span take_section(struct span *rest) {
-  const char *next = memmem(rest->text, rest->length, "\n" HEADING_MARK, strlen("\n" HEADING_MARK));
-  struct span section = *rest;
-  if (next) section.length = (size_t)(next + 1 - rest->text);
-  for (size_t i = 0; i < section.length; i++) rest->lines_before += section.text[i] == '\n';
-  rest->text += section.length;
-  rest->length -= section.length;
-  return section;
-}
-
-static bool same_text(struct span a, struct span b) {
-  return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
-}
-
-static bool same_heading(struct span a, struct span b) {
-  a.length = strcspn(a.text, "\n");
-  b.length = strcspn(b.text, "\n");
-  return same_text(a, b);
-}
-
 /* A file with no name, so that none stays behind however we end. */
-static FILE *file_in_memory(struct span span) {
+static FILE *file_in_memory(const char *text) {
   FILE *file = fdopen(memfd_create("scn-diff", MFD_CLOEXEC), "w");
-  if (!file || (fwrite(span.text, 1, span.length, file) == span.length && fflush(file) == 0))
-    return file;
+  if (!file || (fputs(text, file) >= 0 && fflush(file) == 0)) return file;
   fclose(file);
   return NULL;
 }
@@ -59,7 +37,7 @@ static char *diff_of_files(FILE *from, FILE *to, GError **error) {
 }
 
 /* The output of diff(1), or NULL. */
-static char *run_diff(struct span expected, struct span actual, GError **error) {
+static char *run_diff(const char *expected, const char *actual, GError **error) {
   FILE *from = file_in_memory(expected), *to = from ? file_in_memory(actual) : NULL;
   if (!to) g_set_error(error, SCN_ERROR, 0, "cannot hand it the text: %s", g_strerror(errno));
   char *output = to ? diff_of_files(from, to, error) : NULL;
@@ -83,22 +61,22 @@ static void append_diff_line(GString *text, const char *line) {
 }
 
 /* diff saw one section, but "@@ -3,7 +3,8 @@" should give lines of the whole file. */
-static void append_hunk_header(GString *text, const char *line, struct span expected,
-                               struct span actual) {
+static void append_hunk_header(GString *text, const char *line, struct excerpt expected,
+                               struct excerpt actual) {
   char *old_rest = NULL, *new_rest = NULL;
-  size_t old_line = strtoul(line + strlen("@@ -"), &old_rest, 10) + expected.lines_before;
+  size_t old_line = strtoul(line + strlen("@@ -"), &old_rest, 10) + expected.lines_above;
   int old_rest_length = (int)strcspn(old_rest, "+");
-  size_t new_line = strtoul(old_rest + old_rest_length, &new_rest, 10) + actual.lines_before;
+  size_t new_line = strtoul(old_rest + old_rest_length, &new_rest, 10) + actual.lines_above;
   g_string_append_printf(text, "%s@@ -%zu%.*s+%zu%s%s\n", colour(COLOUR_CYAN), old_line,
                          old_rest_length, old_rest, new_line, new_rest, colour(COLOUR_PLAIN));
 }
 
-static void append_diff(GString *text, const struct mismatch *mismatch, struct span expected,
-                        struct span actual) {
+static void append_diff(GString *text, const struct mismatch *mismatch, struct excerpt expected,
+                        struct excerpt actual) {
   g_string_append_printf(text, "--- expected: %s\n+++ actual: %s\n", mismatch->expected_label,
                          mismatch->actual_label);
   g_autoptr(GError) error = NULL;
-  g_autofree char *output = run_diff(expected, actual, &error);
+  g_autofree char *output = run_diff(expected.text, actual.text, &error);
   char *hunks = output ? strstr(output, "\n@@") : NULL, *position = NULL;
   if (!hunks) {
     g_string_append_printf(text, "(no diff: %s)\n", error ? error->message : "diff printed none");
@@ -113,32 +91,35 @@ static void append_diff(GString *text, const struct mismatch *mismatch, struct s
   }
 }
 
+static struct excerpt excerpt_of(const struct outcome *outcome, enum outcome_part part,
+                                 const struct outcome_section *section) {
+  if (!section) return (struct excerpt){g_strdup(""), 0};
+  return (struct excerpt){g_strconcat(section->heading, section->text, NULL),
+                          lines_above(outcome, part, section)};
+}
+
 void append_mismatch(GString *text, const struct scenario *scenario,
                      const struct mismatch *mismatch) {
-  const struct outcome *outcome = mismatch->actual;
-  struct span expected = {mismatch->expected->str, mismatch->expected->len, 0},
-              actual = {outcome->transcript->str, outcome->transcript->len, 0};
-  size_t differing = 0;
-  for (size_t index = 0; expected.length > 0 || actual.length > 0; index++) {
-    /* Once a report was added or removed, sections no longer pair up. */
-    bool pair_up = same_heading(expected, actual);
-    struct span from = expected, to = actual;
-    if (pair_up) {
-      from = take_section(&expected);
-      to = take_section(&actual);
-    }
-    if (!same_text(from, to) && ++differing <= MOST_SECTIONS_SHOWN) {
-      if (index < outcome->section_ops->len)
-        append_op_location(text, scenario, g_array_index(outcome->section_ops, uint32_t, index));
-      else
-        g_string_append_printf(text, "%s: no line prints this\n", scenario->path);
-      append_diff(text, mismatch, from, to);
-    }
-    if (!pair_up) break;
+  g_autoptr(GArray) differences =
+      outcome_differences(mismatch->expected, mismatch->actual, mismatch->part);
+  for (guint i = 0; i < MIN(differences->len, MOST_SECTIONS_SHOWN); i++) {
+    const struct difference *difference = &g_array_index(differences, struct difference, i);
+    if (difference->new)
+      append_op_location(text, scenario, difference->new->op);
+    else
+      g_string_append_printf(text, "%s: no line prints this\n", scenario->path);
+    struct excerpt expected = excerpt_of(mismatch->expected, mismatch->part, difference->old),
+                   actual = excerpt_of(mismatch->actual, mismatch->part, difference->new);
+    if (difference->is_moved)
+      g_string_append_printf(text, "  in %s this stands elsewhere, at line %zu\n",
+                             mismatch->expected_label, expected.lines_above + 1);
+    if (!g_str_equal(expected.text, actual.text)) append_diff(text, mismatch, expected, actual);
+    g_free(expected.text);
+    g_free(actual.text);
   }
-  if (differing > MOST_SECTIONS_SHOWN)
-    g_string_append_printf(text, "and %zu more of its reports differ\n",
-                           differing - MOST_SECTIONS_SHOWN);
+  if (differences->len > MOST_SECTIONS_SHOWN)
+    g_string_append_printf(text, "and %u more of its reports differ\n",
+                           differences->len - MOST_SECTIONS_SHOWN);
 }
 
 /* The line's first words, which say what sort of line it is. */
@@ -156,18 +137,18 @@ static void append_line_sort(GString *kind, const char *line) {
 }
 
 char *mismatch_kind(const struct mismatch *mismatch) {
-  const char *expected = mismatch->expected->str, *actual = mismatch->actual->transcript->str;
-  size_t line_start = 0, heading_start = 0;
-  for (size_t i = 0; expected[i] && expected[i] == actual[i]; i++) {
-    if (expected[i] != '\n') continue;
-    if (g_str_has_prefix(expected + line_start, HEADING_MARK))
-      heading_start = line_start + strlen(HEADING_MARK);
-    line_start = i + 1;
-  }
-  const char *heading = expected + heading_start;
-  GString *kind = g_string_new(g_str_has_prefix(heading, "pp")                       ? "pp"
-                               : memmem(heading, strcspn(heading, "\n"), ".diff", 5) ? "diff"
-                                                                                     : "report");
+  g_autoptr(GArray) differences =
+      outcome_differences(mismatch->expected, mismatch->actual, mismatch->part);
+  const struct difference *first = &g_array_index(differences, struct difference, 0);
+  const char *expected = first->old ? first->old->text : "";
+  const char *actual = first->new ? first->new->text : "";
+  size_t line_start = 0;
+  for (size_t i = 0; expected[i] && expected[i] == actual[i]; i++)
+    if (expected[i] == '\n') line_start = i + 1;
+  const char *heading = either_section(first)->heading;
+  GString *kind = g_string_new(g_str_has_prefix(heading, HEADING_MARK "pp") ? "pp"
+                               : strstr(heading, ".diff")                   ? "diff"
+                                                                            : "report");
   g_string_append(kind, " expects ");
   append_line_sort(kind, expected + line_start);
   g_string_append(kind, " and has ");

@@ -1,16 +1,16 @@
-/* Two transcripts that should have been the same. */
+/* Two outcomes that should have been the same. */
 #ifndef SCN_GOLDEN_MISMATCH_H
 #define SCN_GOLDEN_MISMATCH_H
 
-#include "replay/outcome.h"
+#include "replay/outcome_text.h"
 
 struct mismatch {
   const char *expected_label, *actual_label;
-  const GString *expected;
-  const struct outcome *actual;
+  const struct outcome *expected, *actual;
+  enum outcome_part part;
 };
 
-/* For each report or pp that differs: the scenario's line, and a unified diff in which tabs and
+/* For each section that differs: the scenario's line, and a unified diff in which tabs and
  * trailing blanks show. */
 void append_mismatch(GString *text, const struct scenario *scenario,
                      const struct mismatch *mismatch);

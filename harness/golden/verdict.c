@@ -2,8 +2,6 @@
 
 #include "golden/baseline.h"
 #include "golden/golden.h"
-#include "golden/mismatch.h"
-#include "replay/outcome_text.h"
 
 static void conclude(struct verdict *verdict, enum judgement judgement, char *reason) {
   verdict->judgement = judgement;
@@ -11,74 +9,62 @@ static void conclude(struct verdict *verdict, enum judgement judgement, char *re
   verdict->reason = reason;
 }
 
-static void check_golden(struct verdict *verdict) {
-  if (!verdict->scenario->prints || verdict->on_its_own || verdict->reference->stopped) return;
-  g_autofree char *path = golden_path(verdict->scenario, verdict->profile);
+static void fail_for_input(struct verdict *verdict, const char *reason) {
+  verdict->bad_input = true;
+  conclude(verdict, FAILED, g_strdup(reason));
+}
+
+static struct mismatch sides_of(const struct verdict *verdict, enum expectation source) {
+  return (struct mismatch){
+      .expected = source == OF_REFERENCE ? verdict->reference : verdict->stored,
+      .actual = source == OF_GOLDEN ? verdict->reference : verdict->real,
+      .part = source == OF_GOLDEN || source == OF_REFERENCE ? TRANSCRIPT : WHOLE_OUTCOME};
+}
+
+static bool differs_from(struct verdict *verdict, enum expectation source) {
+  struct mismatch sides = sides_of(verdict, source);
+  bool differs = outcomes_differ(sides.expected, sides.actual, sides.part);
+  if (differs) verdict->unmet = source;
+  return differs;
+}
+
+/* Takes `path`. False, with the verdict reached, if the file is there and cannot be read. */
+static bool read_stored(struct verdict *verdict, char *path) {
   g_autoptr(GError) error = NULL;
-  g_autoptr(GString) golden = golden_read(path, &error);
-  if (error) {
-    verdict->bad_input = true;
-    conclude(verdict, FAILED, g_strdup(error->message));
-  } else if (golden && !g_string_equal(golden, verdict->reference->transcript)) {
-    verdict->golden = g_steal_pointer(&golden);
-    verdict->wants_blessing = true;
-    conclude(verdict, FAILED, NULL);
-  } else if (golden || verdict->jvm) {
+  g_autoptr(GString) text = golden_read(path, &error);
+  g_free(verdict->stored_path);
+  outcome_free(verdict->stored);
+  verdict->stored_path = path;
+  verdict->stored = text ? outcome_parse(text) : NULL;
+  if (error) fail_for_input(verdict, error->message);
+  return !error;
+}
+
+static void want_blessing(struct verdict *verdict, enum expectation source, char *reason) {
+  verdict->blessable = source;
+  conclude(verdict, FAILED, reason);
+}
+
+static void check_golden(struct verdict *verdict) {
+  if (!verdict->scenario->prints || verdict->on_its_own || verdict->reference->stopped ||
+      !read_stored(verdict, golden_path(verdict->scenario, verdict->profile)))
     return;
-  } else if (scenario_uses_profile(verdict->scenario, verdict->profile)) {
-    verdict->wants_blessing = true;
-    conclude(verdict, FAILED, g_strdup_printf("the golden %s is missing", path));
-  } else if (verdict->judgement == PASSED) {
+  if (verdict->stored && differs_from(verdict, OF_GOLDEN)) want_blessing(verdict, OF_GOLDEN, NULL);
+  if (verdict->stored || verdict->jvm) return;
+  if (scenario_uses_profile(verdict->scenario, verdict->profile))
+    want_blessing(verdict, OF_GOLDEN,
+                  g_strdup_printf("the golden %s is missing", verdict->stored_path));
+  else if (verdict->judgement == PASSED)
     conclude(verdict, SKIPPED,
              g_strdup("it does not name this profile, so there is no golden to compare with"));
-  }
 }
 
-/* Only the reports that both sides got to can be compared. */
-static bool prints_otherwise(struct outcome *reference, const struct outcome *real) {
-  GString *expected = reference->transcript;
-  if (real->stopped && real->transcript->len < expected->len) {
-    const char *end = expected->str;
-    for (size_t i = 0; end && i < real->section_ops->len; i++)
-      end = strstr(end + 1, "\n" HEADING_MARK);
-    if (end)
-      g_string_truncate(expected, (gsize)(end - expected->str) + (real->section_ops->len > 0));
-  }
-  return !g_string_equal(expected, real->transcript);
-}
-
-static bool real_disagrees(struct verdict *verdict) {
-  verdict->real_differs = prints_otherwise(verdict->reference, verdict->real);
-  return verdict->real_differs || verdict->real->failures->len > 0;
-}
-
-/* False, with the verdict reached, if the library never got to the first operation. */
+/* False, with the verdict reached, if the outcome says nothing about the library. */
 static bool replay_real(struct verdict *verdict) {
   verdict->real = jvm_replay(verdict->jvm, verdict->scenario);
   verdict->withheld = verdict->real->withheld;
-  if (!verdict->real->never_started) return true;
-  verdict->bad_input = true;
-  conclude(verdict, FAILED, g_strdup("the library did not start"));
-  return false;
-}
-
-enum stored_state { STORED_MISSING, STORED_UNREADABLE, STORED_SAME, STORED_DIFFERS };
-
-/* Takes `path`. */
-static enum stored_state compare_with_stored(struct verdict *verdict, char *path) {
-  g_autoptr(GError) error = NULL;
-  verdict->stored_path = path;
-  g_autoptr(GString) stored = golden_read(path, &error);
-  if (error) {
-    verdict->bad_input = true;
-    conclude(verdict, FAILED, g_strdup(error->message));
-    return STORED_UNREADABLE;
-  }
-  if (!stored) return STORED_MISSING;
-  g_autoptr(outcome_t) spelt = outcome_spelt_out(verdict->scenario, verdict->real);
-  if (g_string_equal(stored, spelt->transcript)) return STORED_SAME;
-  verdict->stored = g_steal_pointer(&stored);
-  return STORED_DIFFERS;
+  if (verdict->real->bad_input) fail_for_input(verdict, NOT_RUN_REASON);
+  return !verdict->real->bad_input;
 }
 
 static void skip_if_unchecked(struct verdict *verdict, const struct outcome *outcome) {
@@ -89,30 +75,27 @@ static void skip_if_unchecked(struct verdict *verdict, const struct outcome *out
 }
 
 static void check_xfail(struct verdict *verdict, const char *known, bool disagrees) {
-  enum stored_state pin =
-      compare_with_stored(verdict, pin_path(verdict->scenario, verdict->profile));
-  if (pin == STORED_UNREADABLE) return;
-  if (!disagrees && verdict->real->lacks && pin == STORED_MISSING) {
+  if (!read_stored(verdict, pin_path(verdict->scenario, verdict->profile))) return;
+  bool is_pinned = verdict->stored, is_new = is_pinned && differs_from(verdict, OF_PIN);
+  if (!disagrees && verdict->real->lacks && !is_pinned) {
     conclude(verdict, SKIPPED, g_strdup(verdict->real->lacks));
   } else if (!disagrees && !verdict->real->lacks) {
     conclude(
         verdict, FAILED,
         g_strdup_printf("marked xfail (\"%s\"), but the library agrees with the reference", known));
-  } else if (pin == STORED_DIFFERS) {
-    verdict->wants_blessing = true;
-    conclude(verdict, FAILED,
-             g_strdup_printf("marked xfail (\"%s\"), but this is not the pinned outcome", known));
-  } else if (pin == STORED_SAME) {
-    conclude(verdict, XFAILED, g_strdup(known));
+  } else if (is_new) {
+    want_blessing(
+        verdict, OF_PIN,
+        g_strdup_printf("marked xfail (\"%s\"), but this is not the pinned outcome", known));
   } else {
-    verdict->wants_blessing = true;
+    if (!is_pinned) verdict->blessable = OF_PIN;
     conclude(verdict, XFAILED, g_strdup(known));
   }
 }
 
 static void check_real(struct verdict *verdict) {
   if (!replay_real(verdict)) return;
-  bool disagrees = real_disagrees(verdict);
+  bool disagrees = differs_from(verdict, OF_REFERENCE) || verdict->real->failures->len > 0;
   if (verdict->judgement == FAILED) return;
   const char *known = verdict->on_its_own
                           ? NULL
@@ -125,25 +108,26 @@ static void check_real(struct verdict *verdict) {
     skip_if_unchecked(verdict, verdict->real);
 }
 
+static bool agrees_with_reference(const struct verdict *verdict) {
+  if (verdict->real->lacks || verdict->real->failures->len > 0) return false;
+  g_autoptr(outcome_t) reference = replay_on_reference(verdict->scenario, verdict->profile, NULL);
+  return !reference->stopped && !outcomes_differ(reference, verdict->real, TRANSCRIPT);
+}
+
 static void check_baseline(struct verdict *verdict) {
-  if (!replay_real(verdict)) return;
-  switch (compare_with_stored(verdict, baseline_path(verdict->baseline, verdict->scenario))) {
-  case STORED_UNREADABLE: return;
-  case STORED_SAME:
-    if (verdict->real->failures->len == 0) skip_if_unchecked(verdict, verdict->real);
+  if (!replay_real(verdict) ||
+      !read_stored(verdict, baseline_path(verdict->baseline, verdict->scenario)))
     return;
-  case STORED_MISSING:
-    conclude(verdict, FAILED, g_strdup_printf("the outcome %s is missing", verdict->stored_path));
-    break;
-  case STORED_DIFFERS:
-    verdict->reference = replay_on_reference(verdict->scenario, verdict->profile, NULL);
-    bool agrees = !verdict->reference->stopped && !verdict->real->lacks && !real_disagrees(verdict);
-    conclude(verdict, FAILED,
-             g_strdup(agrees ? "the outcome has changed, and now agrees with the reference"
-                             : "the outcome has changed"));
-    break;
-  }
-  verdict->wants_blessing = true;
+  if (!verdict->stored)
+    want_blessing(verdict, OF_BASELINE,
+                  g_strdup_printf("the outcome %s is missing", verdict->stored_path));
+  else if (differs_from(verdict, OF_BASELINE))
+    want_blessing(verdict, OF_BASELINE,
+                  g_strdup(agrees_with_reference(verdict)
+                               ? "the outcome has changed, and now agrees with the reference"
+                               : "the outcome has changed"));
+  else if (verdict->real->failures->len == 0)
+    skip_if_unchecked(verdict, verdict->real);
 }
 
 static void check_against_reference(struct verdict *verdict) {
@@ -151,8 +135,8 @@ static void check_against_reference(struct verdict *verdict) {
   verdict->bad_input = verdict->reference->bad_input;
   if (verdict->reference->failures->len > 0) conclude(verdict, FAILED, NULL);
   check_golden(verdict);
-  verdict->wants_blessing &= verdict->reference->failures->len == 0;
-  if (verdict->jvm && !verdict->reference->stopped && !verdict->golden) check_real(verdict);
+  if (verdict->reference->failures->len > 0) verdict->blessable = NO_EXPECTATION;
+  if (verdict->jvm && !verdict->reference->stopped && !verdict->unmet) check_real(verdict);
   if (!verdict->jvm && verdict->judgement == PASSED) skip_if_unchecked(verdict, verdict->reference);
 }
 
@@ -196,8 +180,7 @@ static char *reason_to_skip(const struct verdict *verdict) {
 static void drop_evidence(struct verdict *verdict) {
   outcome_free(g_steal_pointer(&verdict->reference));
   outcome_free(g_steal_pointer(&verdict->real));
-  if (verdict->golden) g_string_free(g_steal_pointer(&verdict->golden), TRUE);
-  if (verdict->stored) g_string_free(g_steal_pointer(&verdict->stored), TRUE);
+  outcome_free(g_steal_pointer(&verdict->stored));
   g_clear_pointer(&verdict->stored_path, g_free);
 }
 
@@ -209,7 +192,7 @@ void verdict_reach(struct verdict *verdict) {
     check_baseline(verdict);
   else
     check_against_reference(verdict);
-  if (verdict->judgement != FAILED && !verdict->wants_blessing) drop_evidence(verdict);
+  if (verdict->judgement != FAILED && !verdict->blessable) drop_evidence(verdict);
 }
 
 void verdict_clear(struct verdict *verdict) {
@@ -223,36 +206,23 @@ const char *verdict_side(const struct verdict *verdict) {
 
 void append_verdict_details(GString *text, const struct verdict *verdict, bool with_diffs) {
   const struct scenario *scenario = verdict->scenario;
-  if (verdict->stored) {
-    g_autoptr(outcome_t) spelt = outcome_spelt_out(scenario, verdict->real);
-    if (with_diffs)
-      append_mismatch(text, scenario,
-                      &(struct mismatch){verdict->stored_path, jvm_label(verdict->jvm),
-                                         verdict->stored, spelt});
-    return;
-  }
-  if (!verdict->reference) {
-    if (verdict->real->never_started) append_failures(text, scenario, verdict->real);
-    return;
-  }
-  g_autofree char *golden = golden_path(scenario, verdict->profile);
   g_autofree char *reference =
       g_strdup_printf("the reference, as %s", nmt_profile_name(verdict->profile));
-  if (verdict->jvm && verdict->reference->failures->len > 0)
-    g_string_append_printf(text, "On %s:\n", reference);
-  append_failures(text, scenario, verdict->reference);
-  if (verdict->golden && with_diffs)
-    append_mismatch(text, scenario,
-                    &(struct mismatch){golden, reference, verdict->golden, verdict->reference});
-  if (!verdict->real) return;
-
-  if (verdict->real->failures->len > 0)
-    g_string_append_printf(text, "On %s:\n", jvm_label(verdict->jvm));
-  append_failures(text, scenario, verdict->real);
-  if (verdict->real_differs && with_diffs)
-    append_mismatch(text, scenario,
-                    &(struct mismatch){reference, jvm_label(verdict->jvm),
-                                       verdict->reference->transcript, verdict->real});
+  if (verdict->reference && verdict->reference->failures->len > 0) {
+    if (verdict->jvm) g_string_append_printf(text, "On %s:\n", reference);
+    append_failures(text, scenario, verdict->reference);
+  }
+  /* A check that fails is no news where an outcome is stored. */
+  if (verdict->real && verdict->real->failures->len > 0 &&
+      (verdict->real->bad_input || (!verdict->baseline && verdict->unmet != OF_PIN))) {
+    g_string_append_printf(text, "On %s:\n", verdict_side(verdict));
+    append_failures(text, scenario, verdict->real);
+  }
+  if (!verdict->unmet || !with_diffs) return;
+  struct mismatch mismatch = sides_of(verdict, verdict->unmet);
+  mismatch.expected_label = verdict->unmet == OF_REFERENCE ? reference : verdict->stored_path;
+  mismatch.actual_label = verdict->unmet == OF_GOLDEN ? reference : verdict_side(verdict);
+  append_mismatch(text, scenario, &mismatch);
 }
 
 char *verdict_kind(const struct verdict *verdict) {
@@ -261,7 +231,7 @@ char *verdict_kind(const struct verdict *verdict) {
         "reference: ", g_array_index(verdict->reference->failures, struct failure, 0).kind, NULL);
   if (verdict->real && verdict->real->failures->len > 0)
     return g_strdup(g_array_index(verdict->real->failures, struct failure, 0).kind);
-  if (!verdict->real_differs) return g_strdup("golden");
-  return mismatch_kind(
-      &(struct mismatch){.expected = verdict->reference->transcript, .actual = verdict->real});
+  if (!verdict->unmet) return g_strdup(verdict->reason);
+  struct mismatch mismatch = sides_of(verdict, verdict->unmet);
+  return mismatch_kind(&mismatch);
 }

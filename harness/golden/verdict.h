@@ -4,10 +4,16 @@
 
 #include "backends/hotspot/process/jvm.h"
 #include "backends/reference/reference.h"
+#include "golden/mismatch.h"
+
+#define NOT_RUN_REASON "it could not be run on the library"
 
 struct baseline;
 
 enum judgement { PASSED, FAILED, SKIPPED, XFAILED, JUDGEMENT_COUNT };
+
+/* Where an expected outcome comes from. */
+enum expectation { NO_EXPECTATION, OF_GOLDEN, OF_REFERENCE, OF_PIN, OF_BASELINE };
 
 struct verdict {
   /* Set by the caller. */
@@ -23,12 +29,12 @@ struct verdict {
   char *reason; /* one line, or NULL */
   bool bad_input;
   uint32_t withheld;
+  enum expectation unmet;     /* the last that an outcome differed from */
+  enum expectation blessable; /* what `scn bless` would put right */
   /* These are kept only after a failure, and after an xfail that has no pin. */
   struct outcome *reference, *real;
-  GString *golden;   /* if it differs from the reference's transcript */
-  GString *stored;   /* a pin or a baseline's outcome, if it differs from the library's */
-  char *stored_path; /* also if it is missing */
-  bool real_differs, wants_blessing;
+  struct outcome *stored; /* the golden, the pin or the baseline's outcome that was read last */
+  char *stored_path;      /* also if it is missing */
 };
 
 /* Thread-safe. */

@@ -4,26 +4,25 @@
 #include "replay/stand_ins.h"
 #include "support/text_file.h"
 
-static void append_heading(GString *transcript, const struct step *step) {
+static char *heading_of(const struct step *step) {
   const struct op *op = step->op;
   bool is_report = op->verb == VERB_REPORT;
-  g_string_append_printf(transcript, HEADING_MARK "%s", verbs[op->verb].word);
-  if (is_report) g_string_append_printf(transcript, " %s", verbs[op->verb].choices[op->choice]);
-  if (step->text)
-    g_string_append_printf(transcript, " %s%s", is_report ? "scale=" : "", step->text);
+  GString *heading = g_string_append(g_string_new(HEADING_MARK), verbs[op->verb].word);
+  if (is_report) g_string_append_printf(heading, " %s", verbs[op->verb].choices[op->choice]);
+  if (step->text) g_string_append_printf(heading, " %s%s", is_report ? "scale=" : "", step->text);
   if (op_output_profile(op))
-    g_string_append_printf(transcript, " as=%s", nmt_profile_name(op_output_profile(op)));
+    g_string_append_printf(heading, " as=%s", nmt_profile_name(op_output_profile(op)));
   if (op_reread_profile(op))
-    g_string_append_printf(transcript, " reread=%s", nmt_profile_name(op_reread_profile(op)));
-  g_string_append_c(transcript, '\n');
+    g_string_append_printf(heading, " reread=%s", nmt_profile_name(op_reread_profile(op)));
+  return g_string_free(g_string_append_c(heading, '\n'), FALSE);
 }
 
 static void add_section(struct player *player, const struct step *step) {
-  GString *transcript = player->outcome->transcript;
-  append_heading(transcript, step);
-  g_string_append_len(transcript, step->printed->str, (gssize)step->printed->len);
-  g_array_append_val(player->outcome->section_ops, player->op);
-  if (transcript->len <= (size_t)MOST_TRANSCRIPT_MEGABYTES * MEGABYTE) return;
+  struct outcome_section section = {player->op, EVENT_PRINTED, heading_of(step),
+                                    g_strdup(step->printed->str)};
+  player->transcript_bytes += strlen(section.heading) + step->printed->len;
+  outcome_add_section(player->outcome, section);
+  if (player->transcript_bytes <= (size_t)MOST_TRANSCRIPT_MEGABYTES * MEGABYTE) return;
   g_autofree char *problem =
       g_strdup_printf("the transcript passes the limit of %d MB", MOST_TRANSCRIPT_MEGABYTES);
   player_reject(player, problem);

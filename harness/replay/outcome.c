@@ -1,11 +1,15 @@
 #include "replay/outcome.h"
 
 #include "language/line_index.h"
+#include "language/printer.h"
 
-#define PACKED_TYPE "(ayaua(uuutms)a(uss)msbbbu)"
-#define PACKED_FORMAT "(@ay@aua(uuutms)a(uss)msbbbu)"
+#define PACKED_TYPE "(a(uuayay)a(uss)msbbbu)"
 
-static void clear_event(void *event) { g_free(((struct event *)event)->text); }
+static void clear_section(void *item) {
+  struct outcome_section *section = item;
+  g_free(section->heading);
+  g_free(section->text);
+}
 
 static void clear_failure(void *item) {
   struct failure *failure = item;
@@ -15,10 +19,9 @@ static void clear_failure(void *item) {
 
 struct outcome *outcome_new(void) {
   struct outcome *outcome = g_new0(struct outcome, 1);
-  outcome->transcript = g_string_new(NULL);
-  outcome->section_ops = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-  outcome->events = g_array_new(FALSE, FALSE, sizeof(struct event));
-  g_array_set_clear_func(outcome->events, clear_event);
+  outcome->sections = g_array_new(FALSE, FALSE, sizeof(struct outcome_section));
+  g_array_set_clear_func(outcome->sections, clear_section);
+  outcome->last_events = g_hash_table_new(NULL, NULL);
   outcome->failures = g_array_new(FALSE, FALSE, sizeof(struct failure));
   g_array_set_clear_func(outcome->failures, clear_failure);
   return outcome;
@@ -26,9 +29,8 @@ struct outcome *outcome_new(void) {
 
 void outcome_free(struct outcome *outcome) {
   if (!outcome) return;
-  g_string_free(outcome->transcript, TRUE);
-  g_array_unref(outcome->section_ops);
-  g_array_unref(outcome->events);
+  g_array_unref(outcome->sections);
+  g_hash_table_unref(outcome->last_events);
   g_array_unref(outcome->failures);
   g_free(outcome->lacks);
   g_free(outcome);
@@ -40,27 +42,37 @@ void outcome_add_failure(struct outcome *outcome, uint32_t op, const char *kind,
   g_array_append_val(outcome->failures, failure);
 }
 
-void outcome_add_event(struct outcome *outcome, uint32_t op, enum event_kind kind,
-                       const char *text) {
-  struct event event = {op, outcome->section_ops->len, kind,
-                        .text = g_strchomp(g_utf8_make_valid(text, (gssize)strcspn(text, "\n")))};
-  g_array_append_val(outcome->events, event);
+void outcome_add_section(struct outcome *outcome, struct outcome_section section) {
+  g_array_append_val(outcome->sections, section);
 }
 
-void outcome_add_crash(struct outcome *outcome, uint32_t op, const char *kind,
-                       const char *message) {
+void outcome_add_event(struct outcome *outcome, const struct scenario *scenario, uint32_t op,
+                       enum event_kind kind, const char *text) {
+  g_autofree char *first = g_strchomp(g_utf8_make_valid(text, (gssize)strcspn(text, "\n")));
+  g_autofree char *line = g_strconcat(first, "\n", NULL);
+  if (g_strcmp0(line, g_hash_table_lookup(outcome->last_events, GUINT_TO_POINTER(op))) == 0) return;
+  g_hash_table_insert(outcome->last_events, GUINT_TO_POINTER(op), line);
+  GString *heading = g_string_new(HEADING_MARK);
+  append_scenario_op(heading, scenario, scenario_op(scenario, op));
+  g_string_append_c(heading, '\n');
+  outcome_add_section(outcome, (struct outcome_section){op, kind, g_string_free(heading, FALSE),
+                                                        g_steal_pointer(&line)});
+}
+
+void outcome_add_crash(struct outcome *outcome, const struct scenario *scenario, uint32_t op,
+                       const char *kind, const char *message) {
   g_autoptr(GRegex) unstable =
       g_regex_new(" \\([^ ()]+:\\d+\\)|(?<=0x)[0-9a-f]{8,}| of [0-9.]+ s\\b", G_REGEX_RAW, 0, NULL);
   g_autofree char *stable = g_regex_replace_literal(unstable, message, -1, 0, "", 0, NULL);
-  outcome_add_event(outcome, op, EVENT_CRASH, stable);
+  outcome_add_event(outcome, scenario, op, EVENT_CRASH, stable);
   outcome_add_failure(outcome, op, kind, message);
-  outcome->stopped = true;
+  outcome->stopped = outcome->crashed = true;
 }
 
 bool outcome_checked_something(const struct outcome *outcome) {
-  for (guint i = 0; i < outcome->events->len; i++)
-    if (g_array_index(outcome->events, struct event, i).kind != EVENT_NOT_TRIED) return true;
-  return outcome->section_ops->len > 0;
+  for (guint i = 0; i < outcome->sections->len; i++)
+    if (section_at(outcome, i)->kind != EVENT_NOT_TRIED) return true;
+  return false;
 }
 
 void append_op_location(GString *text, const struct scenario *scenario, uint32_t op) {
@@ -80,12 +92,12 @@ void append_failures(GString *text, const struct scenario *scenario,
 }
 
 GBytes *outcome_pack(const struct outcome *outcome) {
-  GVariantBuilder events, failures;
-  g_variant_builder_init(&events, G_VARIANT_TYPE("a(uuutms)"));
-  for (size_t i = 0; i < outcome->events->len; i++) {
-    const struct event *event = &g_array_index(outcome->events, struct event, i);
-    g_variant_builder_add(&events, "(uuutms)", event->op, event->sections_before, event->kind,
-                          event->value, event->text);
+  GVariantBuilder sections, failures;
+  g_variant_builder_init(&sections, G_VARIANT_TYPE("a(uuayay)"));
+  for (guint i = 0; i < outcome->sections->len; i++) {
+    const struct outcome_section *section = section_at(outcome, i);
+    g_variant_builder_add(&sections, "(uu^ay^ay)", section->op, section->kind, section->heading,
+                          section->text);
   }
   g_variant_builder_init(&failures, G_VARIANT_TYPE("a(uss)"));
   for (size_t i = 0; i < outcome->failures->len; i++) {
@@ -93,13 +105,8 @@ GBytes *outcome_pack(const struct outcome *outcome) {
     g_variant_builder_add(&failures, "(uss)", failure->op, failure->kind, failure->message);
   }
   g_autoptr(GVariant) packed = g_variant_ref_sink(
-      g_variant_new(PACKED_FORMAT,
-                    g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, outcome->transcript->str,
-                                              outcome->transcript->len, 1),
-                    g_variant_new_fixed_array(G_VARIANT_TYPE_UINT32, outcome->section_ops->data,
-                                              outcome->section_ops->len, sizeof(uint32_t)),
-                    &events, &failures, outcome->lacks, outcome->stopped, outcome->bad_input,
-                    outcome->never_started, outcome->withheld));
+      g_variant_new(PACKED_TYPE, &sections, &failures, outcome->lacks, outcome->stopped,
+                    outcome->crashed, outcome->bad_input, outcome->withheld));
   return g_variant_get_data_as_bytes(packed);
 }
 
@@ -107,22 +114,16 @@ struct outcome *outcome_unpack(GBytes *bytes) {
   struct outcome *outcome = outcome_new();
   g_autoptr(GVariant) packed =
       g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(PACKED_TYPE), bytes, TRUE));
-  g_autoptr(GVariant) transcript = NULL, section_ops = NULL;
-  g_autoptr(GVariantIter) events = NULL, failures = NULL;
-  gboolean stopped = FALSE, bad_input = FALSE, never_started = FALSE;
-  g_variant_get(packed, PACKED_FORMAT, &transcript, &section_ops, &events, &failures,
-                &outcome->lacks, &stopped, &bad_input, &never_started, &outcome->withheld);
+  g_autoptr(GVariantIter) sections = NULL, failures = NULL;
+  gboolean stopped = FALSE, crashed = FALSE, bad_input = FALSE;
+  g_variant_get(packed, PACKED_TYPE, &sections, &failures, &outcome->lacks, &stopped, &crashed,
+                &bad_input, &outcome->withheld);
   outcome->stopped = stopped;
+  outcome->crashed = crashed;
   outcome->bad_input = bad_input;
-  outcome->never_started = never_started;
-  g_string_append_len(outcome->transcript, g_variant_get_data(transcript),
-                      (gssize)g_variant_get_size(transcript));
-  g_array_append_vals(outcome->section_ops, g_variant_get_data(section_ops),
-                      (guint)g_variant_n_children(section_ops));
-  for (struct event event;
-       g_variant_iter_next(events, "(uuutms)", &event.op, &event.sections_before, &event.kind,
-                           &event.value, &event.text);)
-    g_array_append_val(outcome->events, event);
+  for (struct outcome_section section; g_variant_iter_next(
+           sections, "(uu^ay^ay)", &section.op, &section.kind, &section.heading, &section.text);)
+    outcome_add_section(outcome, section);
   uint32_t op = 0;
   for (const char *kind = NULL, *message = NULL;
        g_variant_iter_next(failures, "(u&s&s)", &op, &kind, &message);)

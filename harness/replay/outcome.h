@@ -5,23 +5,25 @@
 #include "language/scenario.h"
 
 #define HEADING_MARK "=== "
+#define FOUND_WORD "found " /* before the figure that an `expect` found */
+#define WITHHELD_TEXT "not run: HotSpot has no such check"
 
 enum { MOST_TRANSCRIPT_MEGABYTES = 1024 };
 
 enum event_kind {
+  EVENT_PRINTED,   /* a report or a pp; these sections are the transcript */
   EVENT_FOUND,     /* what a check found, whether or not it holds */
   EVENT_ANSWER,    /* a refusal, or the success of an operation that was to be refused */
   EVENT_CRASH,     /* also a fatal error, a hang or a broken promise */
   EVENT_NOT_TRIED, /* the operation was withheld, or is not available */
 };
 
-/* What an operation showed other than by printing. */
-struct event {
+/* One thing that an operation showed. It has no line number and no real address. */
+struct outcome_section {
   uint32_t op;
-  uint32_t sections_before; /* in the transcript */
   enum event_kind kind;
-  uint64_t value; /* the figure that was found, if there is no text */
-  char *text;     /* one line, with no real address */
+  char *heading; /* a whole line: the mark, the operation and the line's end */
+  char *text;    /* one whole line, unless it was printed */
 };
 
 /* A line of the scenario that does not hold. */
@@ -32,15 +34,14 @@ struct failure {
 };
 
 struct outcome {
-  GString *transcript;
-  GArray *section_ops; /* of uint32_t: the op that printed each heading */
-  GArray *events;      /* of struct event; one that repeats its op's last is left out */
-  GArray *failures;    /* of struct failure; one for each op at most */
-  char *lacks;         /* the release cannot do all of the scenario, for this reason */
-  bool stopped;        /* before the end, so the transcript is only a beginning */
-  bool bad_input;      /* a failure is not the tracker's: the scenario or the machine is at fault */
-  bool never_started;  /* and no operation ran */
-  uint32_t withheld;   /* invalid operations that a real library was spared */
+  GArray *sections;        /* of struct outcome_section */
+  GHashTable *last_events; /* from an op to the text of its last section */
+  GArray *failures;        /* of struct failure; one for each op at most */
+  char *lacks;             /* the release cannot do all of the scenario, for this reason */
+  bool stopped;            /* before the end, so the sections are only a beginning */
+  bool crashed;            /* or hung, or stopped with a fatal error */
+  bool bad_input;    /* the scenario, the machine or scn is at fault, so this is never stored */
+  uint32_t withheld; /* invalid operations that a real library was spared */
 };
 
 struct outcome *outcome_new(void);
@@ -48,14 +49,22 @@ void outcome_free(struct outcome *outcome);
 typedef struct outcome outcome_t;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(outcome_t, outcome_free)
 
+static inline const struct outcome_section *section_at(const struct outcome *outcome, guint index) {
+  return &g_array_index(outcome->sections, struct outcome_section, index);
+}
+
+/* Takes the section's heading and text. */
+void outcome_add_section(struct outcome *outcome, struct outcome_section section);
+/* A section with the first line of `text`, unless that repeats the op's last one: a check in a
+ * repeat of millions of rounds mostly finds the same in each. */
+void outcome_add_event(struct outcome *outcome, const struct scenario *scenario, uint32_t op,
+                       enum event_kind kind, const char *text);
 void outcome_add_failure(struct outcome *outcome, uint32_t op, const char *kind,
                          const char *message);
-/* Keeps the first line of `text`. */
-void outcome_add_event(struct outcome *outcome, uint32_t op, enum event_kind kind,
-                       const char *text);
 /* An event and a failure, which stop the replay. The event has none of the addresses, times and
  * source lines in `message`, which differ from run to run and from build to build. */
-void outcome_add_crash(struct outcome *outcome, uint32_t op, const char *kind, const char *message);
+void outcome_add_crash(struct outcome *outcome, const struct scenario *scenario, uint32_t op,
+                       const char *kind, const char *message);
 /* Whether any check or report really ran. */
 bool outcome_checked_something(const struct outcome *outcome);
 

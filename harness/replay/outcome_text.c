@@ -1,114 +1,128 @@
 #include "replay/outcome_text.h"
 
-#include "language/printer.h"
-
-#include <inttypes.h>
-
-static const struct event *event_at(const struct outcome *outcome, guint index) {
-  return &g_array_index(outcome->events, struct event, index);
+static bool is_in_part(const struct outcome_section *section, enum outcome_part part) {
+  return part != TRANSCRIPT || section->kind == EVENT_PRINTED;
 }
 
-static void append_event(GString *text, const struct event *event) {
-  if (event->text)
-    g_string_append(text, event->text);
-  else
-    g_string_append_printf(text, "found %" PRIu64, event->value);
-}
-
-struct outcome *outcome_spelt_out(const struct scenario *scenario, const struct outcome *outcome) {
-  struct outcome *spelt = outcome_new();
-  GString *text = spelt->transcript;
-  const char *rest = outcome->transcript->str;
-  guint next = 0;
-  for (guint section = 0;; section++) {
-    for (; next < outcome->events->len && event_at(outcome, next)->sections_before == section;
-         next++) {
-      const struct event *event = event_at(outcome, next);
-      append_scenario_op(g_string_append(text, HEADING_MARK), scenario,
-                         scenario_op(scenario, event->op));
-      append_event(g_string_append_c(text, '\n'), event);
-      g_string_append_c(text, '\n');
-      g_array_append_val(spelt->section_ops, event->op);
-    }
-    if (section == outcome->section_ops->len) return spelt;
-    const char *end =
-        section + 1 < outcome->section_ops->len ? strstr(rest, "\n" HEADING_MARK) : NULL;
-    size_t length = end ? (size_t)(end + 1 - rest) : strlen(rest);
-    g_string_append_len(text, rest, (gssize)length);
-    rest += length;
-    g_array_append_val(spelt->section_ops, g_array_index(outcome->section_ops, uint32_t, section));
+GString *outcome_print(const struct outcome *outcome, enum outcome_part part) {
+  GString *text = g_string_new(NULL);
+  for (guint i = 0; i < outcome->sections->len; i++) {
+    const struct outcome_section *section = section_at(outcome, i);
+    if (is_in_part(section, part))
+      g_string_append(g_string_append(text, section->heading), section->text);
   }
+  return text;
 }
 
-/* All the events of one op. */
-struct showing {
-  enum event_kind kind; /* of the last */
-  GString *text;
+static const char *after_line(const char *line) {
+  const char *end = strchrnul(line, '\n');
+  return end + (*end == '\n');
+}
+
+struct outcome *outcome_parse(const GString *text) {
+  struct outcome *outcome = outcome_new();
+  for (const char *start = text->str, *end = NULL; *start; start = end) {
+    const char *body = g_str_has_prefix(start, HEADING_MARK) ? after_line(start) : start;
+    for (end = body; *end && !g_str_has_prefix(end, HEADING_MARK);) end = after_line(end);
+    outcome_add_section(outcome,
+                        (struct outcome_section){.heading = g_strndup(start, (gsize)(body - start)),
+                                                 .text = g_strndup(body, (gsize)(end - body))});
+  }
+  return outcome;
+}
+
+size_t lines_above(const struct outcome *outcome, enum outcome_part part,
+                   const struct outcome_section *section) {
+  size_t lines = 0;
+  for (const struct outcome_section *above = section_at(outcome, 0); above < section; above++) {
+    if (!is_in_part(above, part)) continue;
+    lines += *above->heading != '\0';
+    for (const char *at = above->text; *at; at = after_line(at)) lines++;
+  }
+  return lines;
+}
+
+/* The sections of one side, by what pairs them with those of the other. */
+struct side {
+  const struct outcome *outcome;
+  GHashTable *groups; /* of GPtrArray of sections, in order */
+  guint *ranks;       /* of each section in its group */
 };
 
-static void free_showing(void *showing) {
-  g_string_free(((struct showing *)showing)->text, TRUE);
-  g_free(showing);
+static const void *key_of(const struct outcome_section *section, enum outcome_part part) {
+  return part == WHAT_BOTH_TRIED ? (const void *)&section->op : section->heading;
 }
 
-static GHashTable *showings_by_op(const struct outcome *outcome) {
-  GHashTable *showings = g_hash_table_new_full(NULL, NULL, NULL, free_showing);
-  for (guint i = 0; i < outcome->events->len; i++) {
-    const struct event *event = event_at(outcome, i);
-    struct showing *showing = g_hash_table_lookup(showings, GUINT_TO_POINTER(event->op));
-    if (showing) {
-      g_string_append(showing->text, ", then ");
-    } else {
-      showing = g_new(struct showing, 1);
-      showing->text = g_string_new(NULL);
-      g_hash_table_insert(showings, GUINT_TO_POINTER(event->op), showing);
-    }
-    showing->kind = event->kind;
-    append_event(showing->text, event);
+static struct side side_new(const struct outcome *outcome, enum outcome_part part) {
+  bool by_op = part == WHAT_BOTH_TRIED;
+  struct side side = {outcome,
+                      g_hash_table_new_full(by_op ? g_int_hash : g_str_hash,
+                                            by_op ? g_int_equal : g_str_equal, NULL,
+                                            (GDestroyNotify)g_ptr_array_unref),
+                      g_new(guint, outcome->sections->len)};
+  for (guint i = 0; i < outcome->sections->len; i++) {
+    const struct outcome_section *section = section_at(outcome, i);
+    if (!is_in_part(section, part)) continue;
+    GPtrArray *group = g_hash_table_lookup(side.groups, key_of(section, part));
+    if (!group)
+      g_hash_table_insert(side.groups, (void *)key_of(section, part), group = g_ptr_array_new());
+    side.ranks[i] = group->len;
+    g_ptr_array_add(group, (void *)section);
   }
-  return showings;
+  return side;
 }
 
-/* The op that stopped it; each before that one was reached. */
-static uint32_t last_op_reached(const struct outcome *outcome) {
-  if (!outcome->stopped) return UINT32_MAX;
-  return outcome->events->len > 0 ? event_at(outcome, outcome->events->len - 1)->op : 0;
+static bool stopped_before(const struct outcome *outcome, const struct outcome_section *section) {
+  guint count = outcome->sections->len;
+  return outcome->stopped && (section->kind == EVENT_PRINTED || count == 0 ||
+                              section_at(outcome, count - 1)->op < section->op);
 }
 
-static void clear_difference(void *difference) {
-  g_free(((struct difference *)difference)->old_text);
-  g_free(((struct difference *)difference)->new_text);
+/* Adds how each section of `own` differs from its partner. */
+static void add_differences(GArray *differences, const struct side *own, const struct side *other,
+                            enum outcome_part part, bool own_is_old) {
+  const struct outcome_section *previous = NULL;
+  for (guint i = 0; i < own->outcome->sections->len; i++) {
+    const struct outcome_section *section = section_at(own->outcome, i), *partner = NULL;
+    if (!is_in_part(section, part)) continue;
+    const GPtrArray *group = g_hash_table_lookup(other->groups, key_of(section, part));
+    if (group && own->ranks[i] < group->len) {
+      if (!own_is_old) continue;
+      partner = group->pdata[own->ranks[i]];
+    } else if (part != WHOLE_OUTCOME && stopped_before(other->outcome, section)) {
+      continue;
+    } else if (group && part == WHAT_BOTH_TRIED && section->kind != EVENT_PRINTED) {
+      partner = group->pdata[group->len - 1]; /* the other side's later rounds repeated it */
+    }
+    bool is_moved = part != WHAT_BOTH_TRIED && partner && previous && partner < previous;
+    if (partner) previous = partner;
+    if (partner && !is_moved && g_str_equal(section->text, partner->text)) continue;
+    const struct outcome_section *last = group ? group->pdata[group->len - 1] : section;
+    if (part == WHAT_BOTH_TRIED &&
+        (section->kind == EVENT_NOT_TRIED || last->kind == EVENT_NOT_TRIED))
+      continue;
+    struct difference difference = {own_is_old ? section : partner, own_is_old ? partner : section,
+                                    is_moved};
+    g_array_append_val(differences, difference);
+  }
 }
 
-static void add_if_different(GArray *differences, uint32_t op, const struct showing *old,
-                             const struct showing *new) {
-  if ((old && old->kind == EVENT_NOT_TRIED) || (new &&new->kind == EVENT_NOT_TRIED)) return;
-  if (old && new &&g_string_equal(old->text, new->text)) return;
-  enum event_kind kind = new ? new->kind : EVENT_ANSWER;
-  if (old && (!new || old->kind == EVENT_CRASH)) kind = old->kind;
-  struct difference difference = {op, kind, g_strdup(old ? old->text->str : "succeeded"),
-                                  g_strdup(new ? new->text->str : "succeeded")};
-  g_array_append_val(differences, difference);
-}
-
-static int by_op(const void *left, const void *right) {
-  const struct difference *a = left, *b = right;
-  return (a->op > b->op) - (a->op < b->op);
-}
-
-GArray *outcome_differences(const struct outcome *old, const struct outcome *new) {
+GArray *outcome_differences(const struct outcome *old, const struct outcome *new,
+                            enum outcome_part part) {
   GArray *differences = g_array_new(FALSE, FALSE, sizeof(struct difference));
-  g_array_set_clear_func(differences, clear_difference);
-  g_autoptr(GHashTable) of_old = showings_by_op(old), of_new = showings_by_op(new);
-  uint32_t last_op = MIN(last_op_reached(old), last_op_reached(new));
-  GHashTableIter each;
-  void *op = NULL, *showing = NULL;
-  for (g_hash_table_iter_init(&each, of_old); g_hash_table_iter_next(&each, &op, &showing);)
-    if (GPOINTER_TO_UINT(op) <= last_op)
-      add_if_different(differences, GPOINTER_TO_UINT(op), showing, g_hash_table_lookup(of_new, op));
-  for (g_hash_table_iter_init(&each, of_new); g_hash_table_iter_next(&each, &op, &showing);)
-    if (GPOINTER_TO_UINT(op) <= last_op && !g_hash_table_contains(of_old, op))
-      add_if_different(differences, GPOINTER_TO_UINT(op), NULL, showing);
-  g_array_sort(differences, by_op);
+  /* A report may have a line like a heading, at which the parser cuts it and a replay does not. */
+  g_autoptr(GString) old_text = outcome_print(old, part), new_text = outcome_print(new, part);
+  if (g_string_equal(old_text, new_text)) return differences;
+  struct side sides[] = {side_new(old, part), side_new(new, part)};
+  for (size_t i = 0; i < 2; i++) add_differences(differences, &sides[i], &sides[!i], part, i == 0);
+  for (size_t i = 0; i < 2; i++) {
+    g_hash_table_unref(sides[i].groups);
+    g_free(sides[i].ranks);
+  }
   return differences;
+}
+
+bool outcomes_differ(const struct outcome *old, const struct outcome *new, enum outcome_part part) {
+  g_autoptr(GArray) differences = outcome_differences(old, new, part);
+  return differences->len > 0;
 }

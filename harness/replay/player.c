@@ -14,7 +14,6 @@ void player_init(struct player *player, struct backend *backend, const struct ob
       .mapped_places = page_table_new(),
       .printed = g_string_new(NULL),
       .has_failed = g_new0(bool, scenario->ops->len),
-      .last_events = g_hash_table_new(NULL, NULL),
   };
 }
 
@@ -27,34 +26,16 @@ struct outcome *player_finish(struct player *player) {
   g_string_free(player->printed, TRUE);
   g_free(player->damage.text);
   g_free(player->has_failed);
-  g_hash_table_unref(player->last_events);
   return player->outcome;
 }
 
-/* A check in a repeat of millions of rounds mostly finds the same in each. */
-static void drop_last_event_if_repeated(struct player *player) {
-  GArray *events = player->outcome->events;
-  const struct event *last = &g_array_index(events, struct event, events->len - 1);
-  void *op = GUINT_TO_POINTER(player->op), *index = NULL;
-  if (g_hash_table_lookup_extended(player->last_events, op, NULL, &index)) {
-    const struct event *earlier = &g_array_index(events, struct event, GPOINTER_TO_UINT(index));
-    if (earlier->value == last->value && g_strcmp0(earlier->text, last->text) == 0) {
-      g_array_set_size(events, events->len - 1);
-      return;
-    }
-  }
-  g_hash_table_insert(player->last_events, op, GUINT_TO_POINTER(events->len - 1));
-}
-
 void player_note(struct player *player, enum event_kind kind, const char *text) {
-  outcome_add_event(player->outcome, player->op, kind, text);
-  drop_last_event_if_repeated(player);
+  outcome_add_event(player->outcome, player->scenario, player->op, kind, text);
 }
 
 void player_note_figure(struct player *player, uint64_t value) {
-  struct event event = {player->op, player->outcome->section_ops->len, EVENT_FOUND, value, NULL};
-  g_array_append_val(player->outcome->events, event);
-  drop_last_event_if_repeated(player);
+  g_autofree char *text = g_strdup_printf(FOUND_WORD "%" G_GUINT64_FORMAT, value);
+  player_note(player, EVENT_FOUND, text);
 }
 
 static void add_first_failure(struct player *player, const char *kind, const char *message) {
@@ -100,12 +81,12 @@ bool player_got(struct player *player, struct step_result *result) {
   switch (result->end) {
   case STEP_DONE: return true;
   case STEP_WITHHELD:
-    player_note(player, EVENT_NOT_TRIED, "not run: HotSpot has no such check");
+    player_note(player, EVENT_NOT_TRIED, WITHHELD_TEXT);
     player->outcome->withheld++;
     break;
   case STEP_UNAVAILABLE: note_unavailable(player, result->detail); break;
   case STEP_CRASHED:
-    outcome_add_crash(player->outcome, player->op, "fatal error", result->detail);
+    outcome_add_crash(player->outcome, player->scenario, player->op, "fatal error", result->detail);
     break;
   case STEP_MISBEHAVED:
     player_fault(player, EVENT_CRASH, "broken promise", "%s", result->detail);

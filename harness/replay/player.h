@@ -41,9 +41,9 @@ struct player {
   bool lacks_printed;               /* that one was not available */
   struct damage damage;
 
-  bool *has_failed;        /* by op */
-  GHashTable *last_events; /* from an op to the index of its last event */
-  bool is_known_broken;    /* the last `validate` expected a broken invariant */
+  bool *has_failed; /* by op */
+  size_t transcript_bytes;
+  bool is_known_broken; /* the last `validate` expected a broken invariant */
   uint64_t steps, steps_at_validation;
   bool is_concurrent;
   bool fails_each_record; /* in the next op */

@@ -44,10 +44,9 @@ static void *play_thread(void *context) {
 static void collect_outcome(struct player *player, const struct outcome *part) {
   struct outcome *whole = player->outcome;
   uint32_t opening = player->op;
-  for (guint i = 0; i < part->events->len; i++) {
-    const struct event *event = &g_array_index(part->events, struct event, i);
-    player->op = event->op;
-    player_note(player, event->kind, event->text);
+  for (guint i = 0; i < part->sections->len; i++) {
+    player->op = section_at(part, i)->op;
+    player_note(player, section_at(part, i)->kind, section_at(part, i)->text);
   }
   for (guint i = 0; i < part->failures->len; i++) {
     const struct failure *failure = &g_array_index(part->failures, struct failure, i);
@@ -57,6 +56,7 @@ static void collect_outcome(struct player *player, const struct outcome *part) {
   player->op = opening;
   if (!whole->lacks) whole->lacks = g_strdup(part->lacks);
   whole->stopped |= part->stopped;
+  whole->crashed |= part->crashed;
   whole->bad_input |= part->bad_input;
 }
 

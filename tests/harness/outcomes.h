@@ -3,6 +3,7 @@
 #define SCN_TESTS_OUTCOMES_H
 
 #include "backends/reference/reference.h"
+#include "replay/outcome_text.h"
 #include "replay/replay.h"
 #include "scenario_text.h"
 

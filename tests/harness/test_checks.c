@@ -113,19 +113,18 @@ TEST(an_outcome_has_each_figure_and_refusal_in_order) {
       scenario_of("RESERVE a 0x1000 Tag=gc\nrepeat 3\nexpect gc.mmap.reserved>1\nend\npp 4K\n"
                   "reserve b 8K at=a fails=overlap\ncommit a+8K 4K");
   g_autoptr(outcome_t) outcome = replay_on_reference(scenario, nmt_profile_default(), NULL);
-  g_autoptr(outcome_t) spelt = outcome_spelt_out(scenario, outcome);
-  assert_string_equal(spelt->transcript->str,
-                      "=== expect mtGC.mmap.reserved > 1\nfound 4096\n=== pp 4K\n"
-                      "=== reserve b 8K at=a fails=overlap\nrefused with overlap\n"
-                      "=== commit a+8K 4K\nrefused with not-reserved\n");
+  g_autoptr(GString) text = outcome_print(outcome, WHOLE_OUTCOME);
+  assert_string_equal(text->str, "=== expect mtGC.mmap.reserved > 1\nfound 4096\n=== pp 4K\n"
+                                 "=== reserve b 8K at=a fails=overlap\nrefused with overlap\n"
+                                 "=== commit a+8K 4K\nrefused with not-reserved\n");
 }
 
 TEST(a_crash_is_told_without_what_differs_between_runs) {
   g_autoptr(outcome_t) outcome = outcome_new();
-  outcome_add_crash(outcome, 0, "crash",
+  g_autoptr(scenario_t) scenario = scenario_of("report");
+  outcome_add_crash(outcome, scenario, 0, "crash",
                     "fatal error (os.cpp:71): block at 0x00007f0012345678\nmore");
-  assert_string_equal(g_array_index(outcome->events, struct event, 0).text,
-                      "fatal error: block at 0x");
+  assert_string_equal(section_at(outcome, 0)->text, "fatal error: block at 0x\n");
 }
 
 static uint32_t profiles_of(const char *line) {

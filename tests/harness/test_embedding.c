@@ -46,7 +46,7 @@ static char *transcript_of(const char *embed_line, const char *text) {
   g_autoptr(scenario_t) scenario = scenario_of(whole);
   g_autoptr(outcome_t) result = replay_on_reference(scenario, nmt_profile_default(), NULL);
   assert_int_equal(result->failures->len, 0);
-  return g_strdup(result->transcript->str);
+  return g_string_free(outcome_print(result, TRANSCRIPT), FALSE);
 }
 
 #define SIXTEEN_FRAMES "site s a b c d\nsite t e f g h\nsite u i j k l\nsite v m n o p\n"

@@ -3,10 +3,9 @@
 #include "scenario_text.h"
 
 static void assert_kind(const char *expected, const char *actual, const char *kind) {
-  g_autoptr(GString) golden = g_string_new(expected);
-  g_autoptr(outcome_t) result = outcome_new();
-  g_string_assign(result->transcript, actual);
-  g_autofree char *found = mismatch_kind(&(struct mismatch){.expected = golden, .actual = result});
+  g_autoptr(GString) old_text = g_string_new(expected), new_text = g_string_new(actual);
+  g_autoptr(outcome_t) old = outcome_parse(old_text), new = outcome_parse(new_text);
+  g_autofree char *found = mismatch_kind(&(struct mismatch){.expected = old, .actual = new});
   assert_string_equal(found, kind);
 }
 
@@ -22,9 +21,10 @@ TEST(a_kind_has_the_sort_of_line_and_no_figures) {
 TEST(only_the_first_reports_that_differ_are_shown) {
   g_autoptr(scenario_t) scenario = scenario_of("repeat 13\nreport\nend");
   g_autoptr(outcome_t) result = replay_on_reference(scenario, nmt_profile_default(), NULL);
-  g_autoptr(GString) golden = g_string_new(result->transcript->str), text = g_string_new(NULL);
+  g_autoptr(GString) golden = outcome_print(result, TRANSCRIPT), text = g_string_new(NULL);
   g_string_replace(golden, "Total", "Sum", 0);
-  append_mismatch(text, scenario, &(struct mismatch){"old", "new", golden, result});
+  g_autoptr(outcome_t) parsed = outcome_parse(golden);
+  append_mismatch(text, scenario, &(struct mismatch){"old", "new", parsed, result, TRANSCRIPT});
   assert_int_equal(g_string_replace(text, "\n-Sum", "", 0), 10);
   assert_has(text->str, "and 3 more of its reports differ");
 }

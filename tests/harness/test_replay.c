@@ -127,9 +127,9 @@ TEST(a_report_that_is_reread_must_be_taken_whole) {
   assert_passes(text);
   g_autoptr(scenario_t) scenario = scenario_of("reserve a 4K\nreport");
   g_autoptr(outcome_t) outcome = replay_on_reference(scenario, nmt_profile_default(), NULL);
-  g_string_replace(outcome->transcript, "reserved=4KB, committed=0KB)",
-                   "reserved=9KB, committed=0KB)", 0);
-  g_autofree char *problem = reread_report(outcome->transcript, nmt_profile_default());
+  g_autoptr(GString) report = outcome_print(outcome, TRANSCRIPT);
+  g_string_replace(report, "reserved=4KB, committed=0KB)", "reserved=9KB, committed=0KB)", 0);
+  g_autofree char *problem = reread_report(report, nmt_profile_default());
   assert_has(problem, "scn read does not take it whole: the report:");
   assert_fails("report summary.diff reread=jdk8", "scn read does not take it whole");
 }
@@ -211,8 +211,8 @@ TEST(a_result_survives_packing) {
       replay_with(scenario, (struct backend_functions){.apply = lack_baselines});
   g_autoptr(GBytes) packed = outcome_pack(result);
   g_autoptr(outcome_t) copy = outcome_unpack(packed);
-  assert_string_equal(copy->transcript->str, result->transcript->str);
-  assert_int_equal(g_array_index(copy->section_ops, uint32_t, 0), 1);
+  assert_false(outcomes_differ(copy, result, WHOLE_OUTCOME));
+  assert_int_equal(section_at(copy, 1)->op, 1);
   assert_string_equal(g_array_index(copy->failures, struct failure, 0).message,
                       "expected 1, found 0");
   assert_string_equal(copy->lacks, "no baselines");

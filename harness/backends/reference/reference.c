@@ -251,7 +251,7 @@ struct outcome *replay_on_reference(const struct scenario *scenario, const nmt_p
   const char *leak = reference_backend_free(backend);
   if (leak && outcome->failures->len == 0) {
     g_autofree char *message = g_strconcat("by the end, the tracker has leaked ", leak, NULL);
-    outcome_add_event(outcome, scenario->ops->len - 1, EVENT_CRASH, message);
+    outcome_add_event(outcome, scenario, scenario->ops->len - 1, EVENT_CRASH, message);
     outcome_add_failure(outcome, scenario->ops->len - 1, "leak", message);
   }
   return outcome;

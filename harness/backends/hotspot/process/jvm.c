@@ -126,8 +126,8 @@ const char *jvm_path(const struct jvm *jvm) { return jvm->path; }
 const char *jvm_label(const struct jvm *jvm) { return jvm->label; }
 const nmt_profile *jvm_profile(const struct jvm *jvm) { return jvm->profile; }
 
-static struct outcome *outcome_of_death(const struct jvm *jvm, const struct shared_page *shared,
-                                        bool server_answered) {
+static struct outcome *outcome_of_death(const struct jvm *jvm, const struct scenario *scenario,
+                                        const struct shared_page *shared, bool server_answered) {
   g_autoptr(GString) message = g_string_new(NULL);
   if (!server_answered)
     g_string_printf(message, "the process that holds the library is gone");
@@ -146,8 +146,9 @@ static struct outcome *outcome_of_death(const struct jvm *jvm, const struct shar
                          shared->last_words);
 
   struct outcome *outcome = outcome_new();
-  outcome_add_crash(outcome, shared->op, shared->timed_out ? HANG_KIND : "crash", message->str);
-  outcome->bad_input = outcome->never_started = !shared->started || !server_answered;
+  outcome_add_crash(outcome, scenario, shared->op, shared->timed_out ? HANG_KIND : "crash",
+                    message->str);
+  outcome->bad_input = !shared->started || !server_answered;
   return outcome;
 }
 
@@ -160,7 +161,7 @@ struct outcome *jvm_replay(struct jvm *jvm, const struct scenario *scenario) {
   g_autoptr(GBytes) packed =
       answered && exchange->shared->finished ? read_contents(exchange->file) : NULL;
   struct outcome *outcome =
-      packed ? outcome_unpack(packed) : outcome_of_death(jvm, exchange->shared, answered);
+      packed ? outcome_unpack(packed) : outcome_of_death(jvm, scenario, exchange->shared, answered);
   g_async_queue_push(jvm->idle, connection);
   return outcome;
 }
