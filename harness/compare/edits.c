@@ -1,7 +1,7 @@
 /* Names what differs in the text of two lines that are partners. */
 #include "compare/gist.h"
 #include "compare/matching.h"
-#include "compare/values.h"
+#include "compare/recorder.h"
 
 /* Tokens [first, end) of each side, between two that both sides have. */
 struct edit {
@@ -14,10 +14,12 @@ void append_pattern(GString *text, const struct line *line, guint first, guint e
                     bool hides_tags) {
   for (guint i = first; i < end; i++) {
     const struct token *token = line_token(line, i);
-    if (token->is_signed && text->len > 0 && g_str_has_suffix(text->str, "N "))
+    if (token->number.is_signed && text->len > 0 && g_str_has_suffix(text->str, "N "))
       g_string_truncate(text, text->len - 1);
     else if (token->kind == TOKEN_FIGURE)
-      g_string_append(text, token->is_hex ? "ADDRESS" : token->is_signed ? "±N" : "N");
+      g_string_append(text, token->number.is_hex      ? "ADDRESS"
+                            : token->number.is_signed ? "±N"
+                                                      : "N");
     else if (token->kind == TOKEN_TAG && hides_tags)
       g_string_append(text, "TAG");
     else if (token->kind == TOKEN_BLANKS)
@@ -187,7 +189,7 @@ static char *text_of(const struct edit *edit, enum side side) {
 
 /* As "tag=Test" does on a line of the category Test. */
 static bool repeats_the_category(const struct edit *edit, enum side side) {
-  const struct line *line = edit->lines[side], *lead = line->block->lead;
+  const struct line *line = edit->lines[side], *lead = line->lead;
   const struct token *tag = first_of_kind(lead, TOKEN_TAG);
   if (lead->shape != SHAPE_CATEGORY || line == lead) return false;
   g_autofree char *own = g_strdup_printf("tag=%.*s", tag->length, tag->text);
@@ -227,7 +229,7 @@ void record_line_edits(struct recorder *recorder, struct line *old, struct line 
   if (g_str_equal(old->text, new->text)) return;
   g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
-  mark_values(recorder, old, new, labels);
+  mark_values(old, new, labels);
   bool is_reordered = find_edits(old, new, edits);
   for (guint i = 0; i < edits->len; i++) {
     struct edit *edit = &g_array_index(edits, struct edit, i);

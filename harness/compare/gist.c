@@ -1,6 +1,6 @@
 #include "compare/gist.h"
 
-#include "compare/line.h"
+#include "report/scan.h"
 
 /* Other signs, such as # % < > and !, say something. */
 #define LAYOUT " \t()[]{},;:=.|\"'-"
@@ -62,24 +62,24 @@ static bool ends_with(const GString *gist, const char *item) {
 }
 
 static const char *take_figure(GString *gist, const char *text) {
-  struct token figure = {0};
+  struct number figure;
   const char *end = scan_figure(text, &figure);
   bool is_padded = text[0] == '0' && g_ascii_isdigit(text[1]); /* as in a dump of bytes */
-  if (is_padded || figure.number > G_MAXUINT64 || -figure.number > G_MAXUINT64) {
+  if (is_padded || figure.value > G_MAXUINT64 || -figure.value > G_MAXUINT64) {
     g_string_append_printf(gist, GIST_FIGURE "%.*s ", (int)(end - text), text);
     return end;
   }
   if (figure.is_hex) {
     bool is_offset = ends_with(gist, "+ ");
-    g_string_append_printf(gist, GIST_ADDRESS "%" G_GINT64_MODIFIER "x ", (guint64)figure.number);
+    g_string_append_printf(gist, GIST_ADDRESS "%" G_GINT64_MODIFIER "x ", (guint64)figure.value);
     return is_offset ? take_library(gist, end) : take_symbol(gist, end);
   }
   bool is_count = ends_with(gist, "# ");
   guint64 unit = MAX(figure.unit_bytes, 1);
   g_string_append_printf(gist, GIST_FIGURE "%s%.21Lg", *text == '+' ? "+" : "",
-                         figure.number * unit);
+                         figure.value * unit);
   /* Sizes are rounded, so 0KB says more than 0GB. */
-  if ((figure.number == 0 && unit > 1) || (is_count && figure.unit_bytes))
+  if ((figure.value == 0 && unit > 1) || (is_count && figure.unit_bytes))
     g_string_append_printf(gist, "x%" G_GUINT64_FORMAT, unit);
   g_string_append_c(gist, ' ');
   return end;
@@ -128,7 +128,7 @@ static bool is_layout(const char *text) {
   return !g_ascii_isdigit(*next) || starts_hex(next);
 }
 
-void append_gist(GString *gist, const char *line) {
+static void append_gist(GString *gist, const char *line) {
   while (*line) {
     if (starts_figure(line))
       line = take_figure(gist, line);
@@ -141,9 +141,18 @@ void append_gist(GString *gist, const char *line) {
   }
 }
 
-bool same_gist(const char *old_line, const char *new_line) {
-  g_autoptr(GString) old = g_string_new(NULL), new = g_string_new(NULL);
-  append_gist(old, old_line);
-  append_gist(new, new_line);
+GString *gist_of(const char *text, const char *end) {
+  GString *gist = g_string_new(NULL);
+  for (size_t length = 0; text < end; text += length + 1) {
+    length = MIN(strcspn(text, "\n"), (size_t)(end - text));
+    g_autofree char *line = g_strndup(text, length);
+    append_gist(gist, line);
+  }
+  return gist;
+}
+
+bool same_gist(const char *old_text, const char *new_text) {
+  g_autoptr(GString) old = gist_of(old_text, strchr(old_text, '\0'));
+  g_autoptr(GString) new = gist_of(new_text, strchr(new_text, '\0'));
   return g_string_equal(old, new);
 }

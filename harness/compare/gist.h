@@ -13,8 +13,7 @@
 #define GIST_ADDRESS "\3"
 #define GIST_FIGURE "\4"
 
-/* `line` is one line without its end, or a part of one. */
-void append_gist(GString *gist, const char *line);
-bool same_gist(const char *old_line, const char *new_line);
+GString *gist_of(const char *text, const char *end);
+bool same_gist(const char *old_text, const char *new_text);
 
 #endif

@@ -2,86 +2,6 @@
 
 G_STATIC_ASSERT(NMT_TAG_COUNT <= 64);
 
-static const char *word_end(const char *text) {
-  while (is_word_byte(*text)) text++;
-  return text;
-}
-
-bool starts_hex(const char *text) {
-  return text[0] == '0' && g_ascii_tolower(text[1]) == 'x' && g_ascii_isxdigit(text[2]);
-}
-
-static const char *scan_digits(const char *text, int base, long double *number) {
-  for (int digit = 0; (digit = g_ascii_xdigit_value(*text)) >= 0 && digit < base; text++)
-    *number = *number * base + digit;
-  return text;
-}
-
-/* Such as 1024, 1,024, 61.89 and 61,89%. */
-static const char *scan_decimal(const char *text, long double *number) {
-  text = scan_digits(text, 10, number);
-  while (*text && strchr(",_'", *text) && strspn(text + 1, G_CSET_DIGITS) == 3)
-    text = scan_digits(text + 1, 10, number);
-  size_t decimals = *text ? strspn(text + 1, G_CSET_DIGITS) : 0;
-  if (decimals == 0 || !(*text == '.' || (*text == ',' && text[1 + decimals] == '%'))) return text;
-  text = scan_digits(text + 1, 10, number);
-  long double divisor = 1;
-  while (decimals-- > 0) divisor *= 10;
-  *number /= divisor;
-  return text;
-}
-
-static const char *scan_unit(const char *text, guint64 *unit_bytes) {
-  static const char *const units[][4] = {{"b", "byte", "bytes"},
-                                         {"k", "kb", "kib"},
-                                         {"m", "mb", "mib"},
-                                         {"g", "gb", "gib"},
-                                         {"t", "tb", "tib"}};
-  const char *start = text + (*text == ' '), *end = word_end(start);
-  char word[8] = "";
-  if (end - start >= (ptrdiff_t)sizeof word) return text;
-  for (const char *at = start; at < end; at++) word[at - start] = g_ascii_tolower(*at);
-  for (size_t power = 0; power < G_N_ELEMENTS(units); power++) {
-    if (!g_strv_contains(units[power], word)) continue;
-    *unit_bytes = (guint64)1 << 10 * power;
-    return end;
-  }
-  return text;
-}
-
-bool starts_figure(const char *text) {
-  bool has_sign = (*text == '+' || *text == '-') && !starts_hex(text + 1);
-  return g_ascii_isdigit(text[has_sign]);
-}
-
-const char *scan_figure(const char *text, struct token *token) {
-  token->is_hex = starts_hex(text);
-  if (token->is_hex) return scan_digits(text + 2, 16, &token->number);
-  token->is_signed = !g_ascii_isdigit(*text);
-  const char *end = scan_decimal(text + token->is_signed, &token->number);
-  if (*text == '-') token->number = -token->number;
-  return scan_unit(end, &token->unit_bytes);
-}
-
-static size_t length_as_word(const char *text, const char *name) {
-  return *text == *name && g_str_has_prefix(text, name) && !is_word_byte(text[strlen(name)])
-             ? strlen(name)
-             : 0;
-}
-
-size_t length_of_tag(const char *text, bool with_titles, nmt_tag *found) {
-  if (!g_ascii_isupper(*text) && !g_str_has_prefix(text, "mt")) return 0;
-  size_t longest = 0;
-  for (nmt_tag tag = 0; tag < NMT_TAG_COUNT; tag++) {
-    size_t length = length_as_word(text, nmt_tag_name(tag));
-    for (size_t i = 0; with_titles && !length && nmt_profile_at(i); i++)
-      length = length_as_word(text, nmt_profile_tag_title(nmt_profile_at(i), tag));
-    if (length > longest) *found = tag;
-    longest = MAX(longest, length);
-  }
-  return longest;
-}
-
 /* Titles are plain words, so a symbol or a heading may hold one without meaning the tag. */
 static const char *scan_tag(const char *text, struct line *line) {
   nmt_tag tag = NMT_TAG_NONE;
@@ -94,7 +14,7 @@ static const char *scan_tag(const char *text, struct line *line) {
 static const char *scan_token(const char *text, struct token *token) {
   if (starts_figure(text)) {
     token->kind = TOKEN_FIGURE;
-    return scan_figure(text, token);
+    return scan_figure(text, &token->number);
   }
   if (is_word_byte(*text)) {
     const char *tag_end = scan_tag(text, token->line);
@@ -104,19 +24,6 @@ static const char *scan_token(const char *text, struct token *token) {
   size_t blanks = strspn(text, " \t");
   token->kind = blanks > 0 ? TOKEN_BLANKS : TOKEN_PUNCTUATION;
   return text + MAX(blanks, 1);
-}
-
-static const char *next_word(const char *text) {
-  while (*text && !is_word_byte(*text)) text++;
-  return text;
-}
-
-enum line_shape shape_of(const char *text) {
-  const char *first = next_word(text);
-  if (starts_hex(first)) return starts_hex(next_word(word_end(first))) ? SHAPE_RANGE : SHAPE_FRAME;
-  for (const char *word = first; *word; word = next_word(word_end(word)))
-    if (g_ascii_isdigit(*word)) return SHAPE_FIGURES;
-  return SHAPE_TEXT;
 }
 
 /* The word that a figure follows, unless a comma or a bracket stands between them. */
@@ -141,8 +48,8 @@ static char *label_of(const struct line *line, guint figure, const char *previou
   enum { LONGEST_LABEL = 80 };
   bool is_count = false;
   const struct token *word = word_before(line, figure, &is_count);
-  if (line_token(line, figure)->is_hex) return NULL;
-  if (line_token(line, figure)->is_signed && previous)
+  if (line_token(line, figure)->number.is_hex) return NULL;
+  if (line_token(line, figure)->number.is_signed && previous)
     return g_strdup_printf("%.*s" CHANGE_SUFFIX, LONGEST_LABEL, previous);
   if (!word && is_count && previous) return g_strdup_printf("%.*s #", LONGEST_LABEL, previous);
   if (!word) word = word_after(line, figure);
@@ -156,12 +63,10 @@ static void index_tokens(struct line *line) {
     struct token *token = line_token(line, i);
     if (token->kind == TOKEN_WORD)
       g_string_append_c(g_string_append_len(words, token->text, token->length), ' ');
-    if (token->kind == TOKEN_TAG && line->shape == SHAPE_FIGURES && line->figures->len == 0)
-      line->shape = SHAPE_CATEGORY;
     if (token->kind != TOKEN_FIGURE) continue;
     g_ptr_array_add(line->figures, token);
     token->label = label_of(line, i, previous);
-    if (token->label && !token->is_signed) previous = token->label;
+    if (token->label && !token->number.is_signed) previous = token->label;
   }
   line->words = g_string_free(words, FALSE);
 }
@@ -192,6 +97,31 @@ void line_free(struct line *line) {
   g_free(line->gap);
   g_free(line->words);
   g_free(line);
+}
+
+struct line *line_at(const char *text) {
+  struct outline_line cut = outline_line_at(text);
+  return line_new(g_strndup(text, (gsize)(cut.end - text)),
+                  g_strndup(cut.end, (gsize)(cut.next - cut.end)));
+}
+
+GPtrArray *lines_of(const struct block *block) {
+  GPtrArray *lines = g_ptr_array_new_with_free_func((GDestroyNotify)line_free);
+  const struct line *lead = NULL, *previous = NULL;
+  for (const char *text = block ? block->text : NULL; block && text < block->end;) {
+    struct line *line = line_at(text);
+    if (text == block->lead) lead = line;
+    line->block = block;
+    line->index = lines->len;
+    line->is_joined = previous && !*previous->gap;
+    if (previous && line->shape != SHAPE_TEXT)
+      line->scope = previous->shape == SHAPE_TEXT ? previous->words : previous->scope;
+    g_ptr_array_add(lines, line);
+    previous = line;
+    text += strlen(line->text) + strlen(line->gap);
+  }
+  for (guint i = 0; i < lines->len; i++) nth_line(lines, i)->lead = lead;
+  return lines;
 }
 
 bool line_says(const struct line *line, const char *words) {

@@ -1,11 +1,10 @@
-/* A line of a transcript as words and figures. Nothing here depends on a release's wording, only on
- * the names of tags. */
+/* A line of a report as words and figures. That takes about a hundred bytes for each byte of text,
+ * so only the blocks that are being compared have theirs. */
 #ifndef SCN_COMPARE_LINE_H
 #define SCN_COMPARE_LINE_H
 
 #include "compare/changes.h"
-
-#include <nmt/nmt.h>
+#include "report/outline.h"
 
 #define CHANGE_SUFFIX " change"
 
@@ -20,19 +19,16 @@ struct token {
   enum highlight mark;
 
   /* Of a figure. */
-  long double number;
-  guint64 unit_bytes; /* 0 if it names no unit */
-  bool is_hex, is_signed;
+  struct number number;
   char *label; /* "peak", "peak #" for the count after it, "peak change"; or NULL */
 };
 
-enum line_shape { SHAPE_TEXT, SHAPE_FIGURES, SHAPE_CATEGORY, SHAPE_RANGE, SHAPE_FRAME };
-
 struct line {
   struct line *partner;
-  struct block *block;
-  guint index;   /* in its section */
-  bool in_order; /* it has a partner, and did not move */
+  const struct block *block;
+  const struct line *lead; /* of its block */
+  guint index;             /* in its block */
+  bool in_order;           /* it has a partner, and did not move */
 
   char *text;
   char *gap;      /* its own line end and the blank lines after it; empty before a joined frame */
@@ -47,9 +43,17 @@ struct line {
 
 /* Takes both strings. */
 struct line *line_new(char *text, char *gap);
+/* The line that `text` starts with. */
+struct line *line_at(const char *text);
 void line_free(struct line *line);
 typedef struct line line_t;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(line_t, line_free)
+
+/* None for NULL. */
+GPtrArray *lines_of(const struct block *block);
+static inline struct line *nth_line(const GPtrArray *lines, guint index) {
+  return index < lines->len ? lines->pdata[index] : NULL;
+}
 
 static inline struct token *line_token(const struct line *line, guint index) {
   return &g_array_index(line->tokens, struct token, index);
@@ -63,17 +67,5 @@ static inline bool same_text(const struct token *a, const struct token *b) {
 bool line_says(const struct line *line, const char *words);
 /* NULL if it has none. */
 const struct token *first_of_kind(const struct line *line, enum token_kind kind);
-
-static inline bool is_word_byte(char c) {
-  return g_ascii_isalnum(c) || c == '_' || (guchar)c >= 0x80;
-}
-bool starts_hex(const char *text);
-bool starts_figure(const char *text);
-/* Fills in the figure that `text` starts with, and returns its end. */
-const char *scan_figure(const char *text, struct token *token);
-/* Of the longest name or title of a tag that `text` starts with, or 0. */
-size_t length_of_tag(const char *text, bool with_titles, nmt_tag *found);
-/* A category counts as SHAPE_FIGURES here. */
-enum line_shape shape_of(const char *text);
 
 #endif

@@ -3,25 +3,21 @@
 /* Past this many pairs, lists are matched by position, which keeps the time linear. */
 enum { MOST_TRIALS = 1 << 18, MOST_TRIALS_FOR_BEST = 1 << 10 };
 
-struct item {
-  void *partner;
-};
-
-static bool is_single(const void *item) {
-  struct item head;
-  memcpy(&head, item, sizeof head);
-  return !head.partner;
+static void *partner_of(const void *item) {
+  void *partner = NULL;
+  memcpy((void *)&partner, item, sizeof partner);
+  return partner;
 }
 
 void make_partners(void *old, void *new) {
-  memcpy(old, &(struct item){new}, sizeof(struct item));
-  memcpy(new, &(struct item){old}, sizeof(struct item));
+  memcpy(old, (const void *)&new, sizeof new);
+  memcpy(new, (const void *)&old, sizeof old);
 }
 
 static GPtrArray *singles(const GPtrArray *items) {
   GPtrArray *list = g_ptr_array_new();
   for (guint i = 0; i < items->len; i++)
-    if (is_single(items->pdata[i])) g_ptr_array_add(list, items->pdata[i]);
+    if (!partner_of(items->pdata[i])) g_ptr_array_add(list, items->pdata[i]);
   return list;
 }
 
@@ -30,7 +26,7 @@ static GHashTable *queues_by_key(const GPtrArray *items, key_function *key) {
   GHashTable *queues =
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
   for (guint i = 0; i < items->len; i++) {
-    g_autofree char *text = is_single(items->pdata[i]) ? key(items->pdata[i]) : NULL;
+    g_autofree char *text = !partner_of(items->pdata[i]) ? key(items->pdata[i]) : NULL;
     if (!text) continue;
     GQueue *queue = g_hash_table_lookup(queues, text);
     if (!queue) g_hash_table_insert(queues, g_steal_pointer(&text), queue = g_queue_new());
@@ -122,7 +118,8 @@ void pair_in_order(const GPtrArray *old, const GPtrArray *new, score_function *s
   g_free(matches);
 }
 
-void keep_longest_rise(int *values, guint count) {
+/* Turns into -1 all but a longest rising sequence of those values that are not -1. */
+static void keep_longest_rise(int *values, guint count) {
   int *ends = g_new0(int, count + 1); /* of the best sequence of each length */
   int *before = g_new0(int, count + 1);
   guint longest = 0;
@@ -149,4 +146,15 @@ void keep_longest_rise(int *values, guint count) {
   }
   g_free(ends);
   g_free(before);
+}
+
+int *places_kept(const GPtrArray *old, const GPtrArray *new) {
+  g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL); /* each new item's index, plus 1 */
+  for (guint i = 0; i < new->len; i++)
+    g_hash_table_insert(numbers, new->pdata[i], GUINT_TO_POINTER(i + 1));
+  int *places = g_new(int, old->len + 1);
+  for (guint i = 0; i < old->len; i++)
+    places[i] = GPOINTER_TO_INT(g_hash_table_lookup(numbers, partner_of(old->pdata[i]))) - 1;
+  keep_longest_rise(places, old->len);
+  return places;
 }

@@ -26,7 +26,8 @@ void pair_in_order(const GPtrArray *old, const GPtrArray *new, score_function *s
  * of its match, or -1. The caller frees it. */
 int *align(const GPtrArray *old, const GPtrArray *new, score_function *score);
 
-/* Turns into -1 all but a longest rising sequence of those values that are not -1. */
-void keep_longest_rise(int *values, guint count);
+/* For each old item, its partner's index; or -1 if it has none, or is among the fewest that must
+ * have moved. The caller frees it. */
+int *places_kept(const GPtrArray *old, const GPtrArray *new);
 
 #endif

@@ -1,65 +1,15 @@
+/* Two reports say the same if they make the same statements, each under the same others. A
+ * statement is a block of the outline, or one of a category's lines with those that go on from it.
+ */
 #include "compare/meaning.h"
 
 #include "compare/gist.h"
-
-/* Sets `gist` to that of the line at `*text`, and moves on to the next line. */
-static void take_line(const char **text, GString *gist) {
-  const char *end = strchrnul(*text, '\n');
-  g_autofree char *line = g_strndup(*text, (gsize)(end - *text));
-  append_gist(g_string_truncate(gist, 0), line);
-  *text = *end ? end + 1 : end;
-}
-
-/* The first proof: the same gist, wherever the lines break. */
-
-struct cursor {
-  const char *line, *rest;
-  GString *gist; /* of `line` */
-  size_t used;
-};
-
-/* The next byte of the text's gist, or 0 at its end. */
-static char next_byte(struct cursor *cursor) {
-  while (cursor->used == cursor->gist->len) {
-    cursor->line = *cursor->rest ? cursor->rest : NULL;
-    if (!cursor->line) return '\0';
-    take_line(&cursor->rest, cursor->gist);
-    cursor->used = 0;
-  }
-  return cursor->gist->str[cursor->used++];
-}
-
-static bool same_sequence(const char *const texts[SIDES], const char *lines[SIDES]) {
-  g_autoptr(GString) old_gist = g_string_new(NULL), new_gist = g_string_new(NULL);
-  struct cursor old = {.rest = texts[SIDE_OLD], .gist = old_gist};
-  struct cursor new = {.rest = texts[SIDE_NEW], .gist = new_gist};
-  for (char byte = 0; (byte = next_byte(&old)) == next_byte(&new);)
-    if (!byte) return true;
-  lines[SIDE_OLD] = old.line;
-  lines[SIDE_NEW] = new.line;
-  return false;
-}
-
-/* The second proof: the same statements, each under the same others. A statement is a line and
- * those that go on from it, such as a range and its frames. */
-
-enum role {
-  ROLE_HEADING,    /* stays in its place, and owns what follows */
-  ROLE_FIXED,      /* stays in its order among its like: all that is not known to be free to move */
-  ROLE_CATEGORY,   /* moves under its heading, with what it owns */
-  ROLE_REGION,     /* likewise */
-  ROLE_SITE,       /* moves under its heading */
-  ROLE_COMMIT,     /* moves under its region */
-  ROLE_SUBHEADING, /* moves under its category, with what it owns */
-  ROLE_FIGURES,    /* moves under its subheading or category */
-  ROLE_CONTINUATION,
-};
+#include "report/outline.h"
 
 /* One statement in one place, and how often each side makes it. */
 struct claim {
   const char *lines[SIDES];
   guint counts[SIDES];
-  char key[]; /* the place, then the gist */
 };
 
 /* A statement that owns others. The same one may be made twice. */
@@ -68,18 +18,9 @@ struct owner {
   guint occurrence;
 };
 
-struct outline {
-  GHashTable *claims; /* from key to claim, for both sides */
+struct proof {
+  GHashTable *claims; /* of both sides, by their owner and gist */
   enum side side;
-  struct owner heading, entry, subheading;
-  guint fixed_count;
-
-  /* The statement that is being read. */
-  GString *gist;
-  const char *line;
-  enum role role;
-  bool takes_frames;
-  char *own_tag; /* in a category: "tag" and its tag, as a gist */
 };
 
 static const char *second_item(const char *gist) { return strchr(gist, ' ') + 1; }
@@ -104,106 +45,77 @@ static void put_reserved_before_committed(GString *gist) {
   g_string_overwrite(gist, (gsize)(committed - gist->str), ordered);
 }
 
-static struct owner add_claim(struct outline *outline, struct owner owner, guint place) {
-  g_autofree char *key = g_strdup_printf("%p %u %u %s", (const void *)owner.claim, owner.occurrence,
-                                         place, outline->gist->str);
-  struct claim *claim = g_hash_table_lookup(outline->claims, key);
-  if (!claim) {
-    claim = g_malloc0(sizeof *claim + strlen(key) + 1);
-    memcpy(claim->key, key, strlen(key));
-    g_hash_table_insert(outline->claims, claim->key, claim);
-  }
-  claim->lines[outline->side] = outline->line;
-  return (struct owner){claim, claim->counts[outline->side]++};
+/* A statement may move among the others of its owner. */
+static struct owner add_claim(struct proof *proof, struct owner owner, const char *line,
+                              GString *gist) {
+  put_reserved_before_committed(gist);
+  g_autofree char *key =
+      g_strdup_printf("%p %u %s", (const void *)owner.claim, owner.occurrence, gist->str);
+  struct claim *claim = g_hash_table_lookup(proof->claims, key);
+  if (!claim)
+    g_hash_table_insert(proof->claims, g_steal_pointer(&key), claim = g_new0(struct claim, 1));
+  claim->lines[proof->side] = line;
+  return (struct owner){claim, claim->counts[proof->side]++};
 }
 
-static void end_statement(struct outline *outline) {
-  switch (outline->role) {
-  case ROLE_HEADING:
-    outline->heading = add_claim(outline, outline->heading, ++outline->fixed_count);
-    outline->entry = outline->heading;
-    break;
-  case ROLE_FIXED:
-    outline->entry = add_claim(outline, outline->heading, ++outline->fixed_count);
-    break;
-  case ROLE_CATEGORY:
-  case ROLE_REGION:
-  case ROLE_SITE:
-    outline->subheading = outline->entry = add_claim(outline, outline->heading, 0);
-    break;
-  case ROLE_COMMIT: add_claim(outline, outline->entry, 0); break;
-  case ROLE_SUBHEADING: outline->subheading = add_claim(outline, outline->entry, 0); break;
-  case ROLE_FIGURES: add_claim(outline, outline->subheading, 0); break;
-  case ROLE_CONTINUATION: break;
-  }
+static bool is_subheading(const GString *gist) {
+  return g_str_has_prefix(gist->str, "metadata ") ||
+         g_str_has_prefix(gist->str, GIST_TAG "mtClass space ");
 }
 
-static bool is_frame(const char *gist) {
-  if (*gist != *GIST_ADDRESS) return false;
-  while (*gist == *GIST_ADDRESS) gist = second_item(gist);
-  return !*gist || *gist == *GIST_NAME;
-}
-
-static bool names_its_figures(const char *gist) {
+/* A line that names its figures says the same wherever it stands in its category. */
+static bool stands_alone(struct outline_line line) {
   static const char *const labels[] = {"malloc ",  "arena ",    "mmap ", "stack ", "thread ",
                                        "classes ", "tracking ", "used ", "free ",  "waste "};
+  g_autoptr(GString) gist = gist_of(line.text, line.end);
   for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
-    if (g_str_has_prefix(gist, labels[i])) return true;
-  return false;
+    if (g_str_has_prefix(gist->str, labels[i])) return true;
+  return is_subheading(gist);
 }
 
-static enum role role_of(const struct outline *outline, const char *gist) {
-  bool has_figure = strpbrk(gist, GIST_FIGURE GIST_ADDRESS);
-  const char *second = second_item(gist);
-  if (is_frame(gist)) return outline->takes_frames ? ROLE_CONTINUATION : ROLE_SITE;
-  if (outline->role == ROLE_SITE && outline->takes_frames) return ROLE_CONTINUATION;
-  if (*gist == *GIST_ADDRESS && *second == *GIST_ADDRESS)
-    return g_str_has_prefix(second_item(second), "committed ") ? ROLE_COMMIT : ROLE_REGION;
-  if (*gist == *GIST_TAG && g_str_has_prefix(second, "reserved ")) return ROLE_CATEGORY;
-  if (!outline->own_tag) return has_figure ? ROLE_FIXED : ROLE_HEADING;
-  if (g_str_has_prefix(gist, "metadata ") || g_str_has_prefix(gist, GIST_TAG "mtClass space "))
-    return ROLE_SUBHEADING;
-  return names_its_figures(gist) ? ROLE_FIGURES : ROLE_CONTINUATION;
-}
-
-static void add_line(struct outline *outline, const char *line, GString *gist) {
-  put_reserved_before_committed(gist);
-  enum role role = role_of(outline, gist->str);
-  if (role != ROLE_CONTINUATION) {
-    end_statement(outline);
-    g_string_truncate(outline->gist, 0);
-    outline->line = line;
-    outline->role = role;
+static void add_category(struct proof *proof, struct owner heading, const struct block *block) {
+  struct owner category = heading, subheading = heading;
+  g_autofree char *own_tag = NULL;
+  for (const char *start = block->text, *end = NULL; start < block->end; start = end) {
+    end = outline_line_at(start).next;
+    while (end < block->end && !stands_alone(outline_line_at(end))) end = outline_line_at(end).next;
+    g_autoptr(GString) gist = gist_of(start, end);
+    if (!own_tag) {
+      own_tag = g_strdup_printf("tag %.*s", (int)(second_item(gist->str) - gist->str), gist->str);
+      subheading = category = add_claim(proof, heading, start, gist);
+    } else if (is_subheading(gist)) {
+      subheading = add_claim(proof, category, start, gist);
+    } else {
+      g_string_replace(gist, own_tag, "", 1); /* it adds nothing to repeat the category's tag */
+      add_claim(proof, subheading, start, gist);
+    }
   }
-  outline->takes_frames = *gist->str == *GIST_ADDRESS;
-  if (outline->takes_frames || role == ROLE_CATEGORY) g_clear_pointer(&outline->own_tag, g_free);
-  if (role == ROLE_CATEGORY)
-    outline->own_tag =
-        g_strdup_printf("tag %.*s", (int)(second_item(gist->str) - gist->str), gist->str);
-  /* A line that repeats the tag of its category says no more than one that does not. */
-  if (role == ROLE_FIGURES) g_string_replace(gist, outline->own_tag, "", 1);
-  g_string_append(outline->gist, gist->str);
 }
 
-static void add_claims(GHashTable *claims, enum side side, const char *text) {
-  g_autoptr(GString) statement = g_string_new(NULL), gist = g_string_new(NULL);
-  struct outline outline = {
-      .claims = claims, .side = side, .gist = statement, .line = text, .role = ROLE_HEADING};
-  while (*text) {
-    const char *line = text;
-    take_line(&text, gist);
-    if (gist->len > 0)
-      add_line(&outline, line, gist);
-    else
-      g_clear_pointer(&outline.own_tag, g_free); /* a blank line ends a category */
+/* Categories, regions and sites may move under their heading, and commits under their region. Any
+ * other line keeps its place, as it owns the next of its like. */
+static void add_claims(struct proof *proof, const GPtrArray *blocks) {
+  struct owner fixed = {0}, heading = {0}, region = {0};
+  for (const struct block *block = blocks->pdata[0]; block; block = block->next) {
+    g_autoptr(GString) gist = gist_of(block->text, block->end);
+    if (gist->len == 0) continue;
+    if (block->shape == SHAPE_CATEGORY && strstr(gist->str, "reserved ")) {
+      add_category(proof, heading, block);
+    } else if (block->shape == SHAPE_RANGE && strstr(gist->str, GIST_TAG) == NULL) {
+      add_claim(proof, region, block->text, gist);
+    } else if (block->shape >= SHAPE_RANGE) {
+      region = add_claim(proof, heading, block->text, gist);
+    } else {
+      region = fixed = add_claim(proof, fixed, block->text, gist);
+      if (!g_ascii_isspace(*block->text)) heading = fixed;
+    }
   }
-  end_statement(&outline);
-  g_free(outline.own_tag);
 }
 
-static bool same_statements(const char *const texts[SIDES], const char *lines[SIDES]) {
-  g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-  for (enum side side = 0; side < SIDES; side++) add_claims(claims, side, texts[side]);
+bool same_meaning(const GPtrArray *old, const GPtrArray *new, const char *lines[SIDES]) {
+  g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+  add_claims(&(struct proof){claims, SIDE_OLD}, old);
+  add_claims(&(struct proof){claims, SIDE_NEW}, new);
   lines[SIDE_OLD] = lines[SIDE_NEW] = NULL;
   GHashTableIter each;
   g_hash_table_iter_init(&each, claims);
@@ -214,13 +126,4 @@ static bool same_statements(const char *const texts[SIDES], const char *lines[SI
     if (!lines[side] || claim->lines[side] < lines[side]) lines[side] = claim->lines[side];
   }
   return !lines[SIDE_OLD] && !lines[SIDE_NEW];
-}
-
-bool same_meaning(const char *const texts[SIDES], const char *lines[SIDES]) {
-  const char *unmatched[SIDES];
-  if (same_sequence(texts, lines) || same_statements(texts, unmatched)) return true;
-  /* Each proof may stumble over what the other allows, so the later stumble is the real one. */
-  if (lines[SIDE_OLD] && unmatched[SIDE_OLD] && unmatched[SIDE_OLD] > lines[SIDE_OLD])
-    memcpy(lines, unmatched, sizeof unmatched);
-  return false;
 }

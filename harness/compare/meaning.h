@@ -5,9 +5,8 @@
 
 #include "compare/changes.h"
 
-/* True if the texts have the same gist, or the same statements in an order that changes none of
- * them. If not, `lines` gets the start of a line of each text that the other does not say, or
- * NULL. */
-bool same_meaning(const char *const texts[SIDES], const char *lines[SIDES]);
+/* Takes two outlines. If it is false, `lines` gets the start of a line of each that the other does
+ * not say, or NULL. */
+bool same_meaning(const GPtrArray *old, const GPtrArray *new, const char *lines[SIDES]);
 
 #endif

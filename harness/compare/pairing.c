@@ -1,16 +1,14 @@
 /* Pairs blocks, then the lines of two blocks, then the figures of two lines. Each goes from strict
  * keys to loose likeness. */
+#include "compare/pairing.h"
+
 #include "compare/matching.h"
-#include "compare/section.h"
 
 enum { ALIKE = 100, HALF_ALIKE = 50, MOST_COMPARED_TOKENS = 100 };
 
-static const struct token *figure_at(const GPtrArray *figures, guint index) {
-  return figures->pdata[index];
-}
-
 bool same_amount(const struct token *a, const struct token *b) {
-  return a->number * MAX(a->unit_bytes, 1) == b->number * MAX(b->unit_bytes, 1);
+  return a->number.value * MAX(a->number.unit_bytes, 1) ==
+         b->number.value * MAX(b->number.unit_bytes, 1);
 }
 
 /* Figures. */
@@ -21,9 +19,9 @@ static char *label_key(const void *figure) {
 
 static unsigned figure_score(const void *old, const void *new) {
   const struct token *a = old, *b = new;
-  if (a->is_signed != b->is_signed && !same_amount(a, b)) return 0;
-  return ALIKE + 2U * same_amount(a, b) + (!a->unit_bytes == !b->unit_bytes) +
-         (a->is_hex == b->is_hex);
+  if (a->number.is_signed != b->number.is_signed && !same_amount(a, b)) return 0;
+  return ALIKE + 2U * same_amount(a, b) + (!a->number.unit_bytes == !b->number.unit_bytes) +
+         (a->number.is_hex == b->number.is_hex);
 }
 
 static void pair_figures(const struct line *old, const struct line *new) {
@@ -36,15 +34,15 @@ static void pair_figures(const struct line *old, const struct line *new) {
   pair_in_order(old->figures, new->figures, figure_score);
 }
 
-static GPtrArray *figures_of(const struct block *block) {
+static GPtrArray *figures_of(const GPtrArray *lines) {
   GPtrArray *figures = g_ptr_array_new();
-  for (guint i = 0; i < block->lines->len; i++)
-    g_ptr_array_extend(figures, ((struct line *)block->lines->pdata[i])->figures, NULL, NULL);
+  for (guint i = 0; i < lines->len; i++)
+    g_ptr_array_extend(figures, nth_line(lines, i)->figures, NULL, NULL);
   return figures;
 }
 
 /* When a line is split or two are joined, figures change lines but keep their neighbours. */
-static void pair_across_line_breaks(const struct block *old, const struct block *new) {
+static void pair_across_line_breaks(const GPtrArray *old, const GPtrArray *new) {
   g_autoptr(GPtrArray) left = figures_of(old);
   g_autoptr(GPtrArray) right = figures_of(new);
   g_autoptr(GHashTable) successors = g_hash_table_new(NULL, NULL);
@@ -52,7 +50,8 @@ static void pair_across_line_breaks(const struct block *old, const struct block 
     g_hash_table_insert(successors, right->pdata[i - 1], right->pdata[i]);
   for (guint i = 1; i < left->len; i++) {
     struct token *a = left->pdata[i];
-    struct token *b = g_hash_table_lookup(successors, figure_at(left, i - 1)->partner);
+    struct token *b =
+        g_hash_table_lookup(successors, ((struct token *)left->pdata[i - 1])->partner);
     if (!b || a->partner || b->partner || !a->line->partner == !b->line->partner) continue;
     if (a->label && b->label ? g_str_equal(a->label, b->label) : same_amount(a, b))
       make_partners(a, b);
@@ -139,112 +138,75 @@ static unsigned leftover_score(const void *old, const void *new) {
          likeness(a, b, TOKEN_TAG) + (a->figures->len == b->figures->len ? HALF_ALIKE : 0);
 }
 
-static void pair_lines(const struct block *old, const struct block *new) {
-  if (shapes_agree(old->lead, new->lead) && old->lead->shape != SHAPE_FRAME)
-    make_partners((struct line *)old->lead, (struct line *)new->lead);
-  pair_by_key(old->lines, new->lines, scoped_words_key);
-  pair_by_key(old->lines, new->lines, words_key);
-  pair_best_first(old->lines, new->lines, wording_score);
-  pair_in_order(old->lines, new->lines, leftover_score);
-  for (guint i = 0; i < old->lines->len; i++) {
-    const struct line *line = old->lines->pdata[i];
-    if (line->partner) pair_figures(line, line->partner);
-  }
+void pair_lines(const GPtrArray *old, const GPtrArray *new) {
+  if (old->len == 0 || new->len == 0) return;
+  const struct line *old_lead = nth_line(old, 0)->lead, *new_lead = nth_line(new, 0)->lead;
+  if (shapes_agree(old_lead, new_lead) && old_lead->shape != SHAPE_FRAME)
+    make_partners(nth_line(old, old_lead->index), nth_line(new, new_lead->index));
+  pair_by_key(old, new, scoped_words_key);
+  pair_by_key(old, new, words_key);
+  pair_best_first(old, new, wording_score);
+  pair_in_order(old, new, leftover_score);
+  for (guint i = 0; i < old->len; i++)
+    if (nth_line(old, i)->partner) pair_figures(nth_line(old, i), nth_line(old, i)->partner);
   pair_across_line_breaks(old, new);
 }
 
 /* Blocks. */
 
-static const struct line *first_line(const struct block *block) { return block->lines->pdata[0]; }
+/* How much two blocks must have in common. Each takes in those before it. */
+enum identity { BY_ADDRESSES, BY_TAGS, BY_WORDS };
 
-static char *first_address_key(const void *block) {
-  const struct line *line = first_line(block);
-  if (line->shape < SHAPE_RANGE) return NULL;
-  return g_strdup_printf("%d %d %La", line->shape, line->shape == SHAPE_RANGE && line->tags,
-                         figure_at(line->figures, 0)->number);
+/* A range goes by its start, and a site by its frames' addresses. */
+static char *block_key(const struct block *block, enum identity identity) {
+  g_autoptr(line_t) lead = line_at(block->lead);
+  if (identity != BY_WORDS && block->shape < SHAPE_RANGE &&
+      (identity == BY_ADDRESSES || !lead->tags))
+    return NULL;
+  g_autoptr(GString) key = g_string_new(NULL);
+  if (block->shape == SHAPE_RANGE) /* only a region has a tag, and not its commits */
+    g_string_printf(key, "%d %La", lead->tags != 0,
+                    first_of_kind(lead, TOKEN_FIGURE)->number.value);
+  for (struct outline_line line = outline_line_at(block->text);
+       line.shape == SHAPE_FRAME && line.text < block->end; line = outline_line_at(line.next))
+    g_string_append_printf(key, "%llx ", strtoull(strchr(line.text, '0'), NULL, 16));
+  return g_strdup_printf("%d %s/%" G_GUINT64_FORMAT "/%s", block->shape, key->str,
+                         identity >= BY_TAGS ? lead->tags : 0,
+                         identity == BY_WORDS ? lead->words : "");
 }
 
-static char *addresses_key(const void *item) {
-  const struct block *block = item;
-  if (first_line(block)->shape != SHAPE_FRAME) return first_address_key(block);
-  GString *key = g_string_new(NULL);
-  for (guint i = 0; i < block->lines->len; i++) {
-    const struct line *line = block->lines->pdata[i];
-    if (line->shape == SHAPE_FRAME)
-      g_string_append_printf(key, "%La ", figure_at(line->figures, 0)->number);
+static char *key_by_words(const void *block) { return block_key(block, BY_WORDS); }
+static char *key_by_tags(const void *block) { return block_key(block, BY_TAGS); }
+static char *key_by_addresses(const void *block) { return block_key(block, BY_ADDRESSES); }
+
+static GPtrArray *leads_of_singles(const GPtrArray *blocks) {
+  GPtrArray *leads = g_ptr_array_new_with_free_func((GDestroyNotify)line_free);
+  for (guint i = 0; i < blocks->len; i++) {
+    const struct block *block = blocks->pdata[i];
+    if (block->partner) continue;
+    g_ptr_array_add(leads, line_at(block->lead));
+    nth_line(leads, leads->len - 1)->block = block;
   }
-  return g_string_free(key, FALSE);
+  return leads;
 }
 
-static char *identity_key(const void *item) {
-  const struct line *lead = ((const struct block *)item)->lead;
-  g_autofree char *addresses = addresses_key(item);
-  if (!addresses && !lead->tags) return NULL;
-  return g_strdup_printf("%s/%d/%" G_GUINT64_FORMAT, addresses ? addresses : "", lead->shape,
-                         lead->tags);
-}
-
-/* A block that has no identity of its own goes by what it follows. */
-static char *placed_identity_key(const void *item) {
-  const struct block *block = item;
-  g_autofree char *own = identity_key(block);
-  if (own && !repeats_its_category(block)) return g_strconcat(own, "/", block->lead->words, NULL);
-  const struct line *landmark = block->lead->shape == SHAPE_TEXT ? NULL : block->landmark;
-  return g_strdup_printf("after %d %" G_GUINT64_FORMAT "/%s", landmark ? (int)landmark->shape : -1,
-                         landmark ? landmark->tags : 0, block->lead->words);
-}
-
-static unsigned block_score(const void *old, const void *new) {
-  const struct line *a = ((const struct block *)old)->lead, *b = ((const struct block *)new)->lead;
-  if (!shapes_agree(first_line(old), first_line(new)) ||
-      (a->shape == SHAPE_RANGE) != (b->shape == SHAPE_RANGE))
-    return 0;
+static unsigned lead_score(const void *old, const void *new) {
+  const struct line *a = old, *b = new;
+  if (MAX(a->block->shape, SHAPE_CATEGORY) != MAX(b->block->shape, SHAPE_CATEGORY)) return 0;
   unsigned words = likeness(a, b, TOKEN_WORD), figures = likeness(a, b, TOKEN_FIGURE);
-  bool has_same_outline = a->figures->len == b->figures->len && (!a->tags == !b->tags || words > 0);
-  bool is_akin = has_same_outline || words >= HALF_ALIKE || figures > HALF_ALIKE;
-  return is_akin ? leftover_score(a, b) : 0;
+  bool has_same_form = a->figures->len == b->figures->len && (!a->tags == !b->tags || words > 0);
+  return has_same_form || words >= HALF_ALIKE || figures > HALF_ALIKE ? leftover_score(a, b) : 0;
 }
 
-/* A block with no partner and no identity may be a piece that new spacing cut off the one before.
- */
-static void rejoin_pieces(const struct section *section) {
-  struct block *whole = NULL;
-  for (guint i = 0; i < section->blocks->len; i++) {
-    struct block *block = section->blocks->pdata[i];
-    if (!whole || block->partner || first_line(block)->shape > SHAPE_FIGURES) {
-      whole = block;
-      continue;
-    }
-    for (guint j = 0; j < block->lines->len; j++)
-      ((struct line *)block->lines->pdata[j])->block = whole;
-    g_ptr_array_extend(whole->lines, block->lines, NULL, NULL);
+void pair_blocks(const GPtrArray *old, const GPtrArray *new) {
+  pair_by_key(old, new, key_by_words);
+  pair_by_key(old, new, key_by_tags);
+  pair_by_key(old, new, key_by_addresses);
+  g_autoptr(GPtrArray) left = leads_of_singles(old), right = leads_of_singles(new);
+  pair_in_order(left, right, lead_score);
+  for (guint i = 0; i < left->len; i++) {
+    const struct line *lead = nth_line(left, i);
+    if (lead->partner)
+      make_partners(old->pdata[lead->block->index], new->pdata[lead->partner->block->index]);
   }
-}
-
-static void find_lines_in_order(const struct section *old) {
-  g_autofree int *places = g_new(int, old->lines->len);
-  for (guint i = 0; i < old->lines->len; i++) {
-    const struct line *partner = section_line(old, i)->partner;
-    places[i] = partner ? (int)partner->index : -1;
-  }
-  keep_longest_rise(places, old->lines->len);
-  for (guint i = 0; i < old->lines->len; i++) {
-    struct line *line = section_line(old, i);
-    if (line->partner && places[i] >= 0) line->in_order = line->partner->in_order = true;
-  }
-}
-
-void pair_sections(struct section *old, struct section *new) {
-  key_function *const keys[] = {placed_identity_key, identity_key, addresses_key,
-                                first_address_key};
-  make_partners(section_line(old, 0), section_line(new, 0));
-  for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) pair_by_key(old->blocks, new->blocks, keys[i]);
-  pair_in_order(old->blocks, new->blocks, block_score);
-  rejoin_pieces(old);
-  rejoin_pieces(new);
-  for (guint i = 0; i < old->blocks->len; i++) {
-    const struct block *block = old->blocks->pdata[i];
-    if (block->partner) pair_lines(block, block->partner);
-  }
-  find_lines_in_order(old);
 }

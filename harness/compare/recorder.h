@@ -2,13 +2,12 @@
 #ifndef SCN_COMPARE_RECORDER_H
 #define SCN_COMPARE_RECORDER_H
 
-#include "compare/section.h"
+#include "compare/pairing.h"
 
 struct recorder {
   struct changes *changes;
   struct changed_transcript *transcript;
   const char *heading;
-  guint64 units[SIDES];
   bool keeps_meaning;              /* the two reports are known to say the same */
   size_t recorded, recorded_facts; /* all changes, and those that are more than format */
 };
@@ -36,6 +35,11 @@ void compare_reports(struct recorder *recorder, const char *const texts[SIDES]);
 /* One that only this side has. */
 void record_whole_report(struct recorder *recorder, const char *text, enum side side);
 
+/* Marks the figures whose value changed, and adds a new string for each to `labels`. */
+void mark_values(const struct line *old, const struct line *new, GPtrArray *labels);
+/* A step of its own, so that the example shows the marks of the wording too. */
+void record_values(struct recorder *recorder, struct line *old, struct line *new,
+                   const GPtrArray *labels);
 /* Records how two lines that are partners differ, and marks their tokens. */
 void record_line_edits(struct recorder *recorder, struct line *old, struct line *new);
 /* Appends tokens with their figures as N or ADDRESS, and tags as TAG if asked. A change that

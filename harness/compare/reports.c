@@ -1,6 +1,6 @@
-/* Walks two reports line by line. */
-#include "compare/batches.h"
+/* Walks two reports block by block, and two blocks line by line. */
 #include "compare/gist.h"
+#include "compare/matching.h"
 #include "compare/meaning.h"
 #include "compare/print.h"
 #include "compare/recorder.h"
@@ -11,14 +11,14 @@ static void mark_line(const struct line *line, enum highlight mark) {
 }
 
 /* The line that `text` starts with, all marked; NULL for no text. */
-static struct line *line_at(const char *text, enum highlight mark) {
+static struct line *marked_line(const char *text, enum highlight mark) {
   if (!text) return NULL;
-  struct line *line = line_new(g_strndup(text, strcspn(text, "\n")), g_strdup("\n"));
+  struct line *line = line_at(text);
   mark_line(line, mark);
   return line;
 }
 
-static char *outline(const struct line *line) {
+static char *pattern_of(const struct line *line) {
   if (line->shape == SHAPE_FRAME) return g_strdup("a stack frame");
   g_autoptr(GString) pattern = g_string_new(NULL);
   append_pattern(pattern, line, 0, line->tokens->len, true);
@@ -43,11 +43,11 @@ static void record_lone_line(struct recorder *recorder, const struct line *line,
   bool is_layout = is_rewrapped || same_gist(line->text, "");
   mark_line(line, is_layout ? MARK_WORDING : MARK_PRESENCE);
   /* A stack that comes or goes with its range or site is part of that change. */
-  if (line->shape == SHAPE_FRAME && !line->block->partner && line != line->block->lead &&
-      line->block->lead->figures->len > 0)
+  if (line->shape == SHAPE_FRAME && !line->block->partner && line != line->lead &&
+      line->lead->figures->len > 0)
     return;
   const char *fate = side == SIDE_OLD ? "removed" : "added";
-  g_autofree char *name = outline(line), *key = lone_line_key(line, fate);
+  g_autofree char *name = pattern_of(line), *key = lone_line_key(line, fate);
   g_autofree char *title = is_rewrapped ? g_strdup_printf("%s %s a line of its own", name,
                                                           side == SIDE_OLD ? "lost" : "got")
                                         : g_strdup_printf("line %s: %s", fate, name);
@@ -58,30 +58,18 @@ static void record_lone_line(struct recorder *recorder, const struct line *line,
                                            .new = side == SIDE_NEW ? line : NULL});
 }
 
-static char *title_of_move(const struct line *line, bool starts_block) {
+/* The example is what stands in the line's place. */
+static void record_move(struct recorder *recorder, const struct line *line,
+                        const struct line *successor) {
   static const char *const wholes[] = {[SHAPE_CATEGORY] = "categories",
                                        [SHAPE_RANGE] = "address ranges",
                                        [SHAPE_FRAME] = "call sites"};
-  if (starts_block && wholes[line->shape])
-    return g_strdup_printf("%s stand in another order", wholes[line->shape]);
-  g_autofree char *name = outline(line);
-  return g_strdup_printf("line moved: %s", name);
-}
-
-/* Lines that moved together count once. The example is what stands in their place. */
-static void record_move(struct recorder *recorder, const struct section *old,
-                        const struct section *new, const struct line *line) {
-  const struct line *previous = section_line(old, line->index - 1);
-  mark_line(line, MARK_MOVED);
-  mark_line(line->partner, MARK_MOVED);
-  if (previous->block == line->block && previous->partner && !previous->in_order) return;
-  g_autofree char *title = title_of_move(line, line == line->block->lines->pdata[0]);
-  const struct line *successor =
-      previous->partner ? section_line(new, previous->partner->index + 1) : NULL;
-  record_change(recorder, &(struct change){.kind = CHANGE_ORDER,
-                                           .title = title,
-                                           .old = line,
-                                           .new = successor ? successor : line->partner});
+  g_autofree char *name = pattern_of(line);
+  g_autofree char *title = !line->block && wholes[line->shape]
+                               ? g_strdup_printf("%s stand in another order", wholes[line->shape])
+                               : g_strdup_printf("line moved: %s", name);
+  record_change(recorder, &(struct change){
+                              .kind = CHANGE_ORDER, .title = title, .old = line, .new = successor});
 }
 
 static struct line *both_frames(const struct line *first, const struct line *second) {
@@ -103,11 +91,16 @@ static void record_join(struct recorder *recorder, const struct line *first,
 }
 
 /* Beside a line that came, went or moved, a gap has no counterpart to compare it with. */
-static void record_gap(struct recorder *recorder, const struct section *old,
-                       const struct section *new, const struct line *line) {
-  const struct line *next = section_line(old, line->index + 1);
-  const struct line *next_of_new = section_line(new, line->partner->index + 1);
+static void record_gap(struct recorder *recorder, const GPtrArray *old, const GPtrArray *new,
+                       const struct line *line) {
+  const struct line *next = nth_line(old, line->index + 1);
+  const struct line *next_of_new = nth_line(new, line->partner->index + 1);
+  const struct block *next_block = line->block->next,
+                     *next_block_of_new = line->partner->block->next;
   if (next ? !next_of_new || next->partner != next_of_new : next_of_new != NULL) return;
+  if (!next && (next_block ? !next_block_of_new || next_block->partner != next_block_of_new
+                           : next_block_of_new != NULL))
+    return;
   if (g_str_equal(line->gap, line->partner->gap)) return;
   if (next && next->is_joined != next_of_new->is_joined) {
     record_join(recorder, line, next);
@@ -123,10 +116,10 @@ static void record_gap(struct recorder *recorder, const struct section *old,
                                            .is_in_gap = true});
 }
 
-static void record_side_by_side(struct recorder *recorder, const struct section *old,
-                                const struct section *new) {
-  for (guint i = 0, j = 0; section_line(old, i) || section_line(new, j);) {
-    const struct line *left = section_line(old, i), *right = section_line(new, j);
+static void record_side_by_side(struct recorder *recorder, const GPtrArray *old,
+                                const GPtrArray *new) {
+  for (guint i = 0, j = 0; i < old->len || j < new->len;) {
+    const struct line *left = nth_line(old, i), *right = nth_line(new, j);
     if (left && !left->in_order)
       right = NULL;
     else if (right && !right->in_order)
@@ -137,98 +130,147 @@ static void record_side_by_side(struct recorder *recorder, const struct section 
   }
 }
 
-/* Such as "Incorrect scale value: 1" where the other side has a report. */
-static bool is_reply_to(const struct section *reply, const struct section *report) {
-  enum { SHORTEST_REPORT = 3 }; /* with the transcript's heading, its own, and a total */
-  return reply->lines->len == 2 && report->lines->len >= SHORTEST_REPORT &&
-         section_line(reply, 1)->shape < SHAPE_RANGE &&
-         section_line(report, 1)->shape == SHAPE_TEXT;
-}
-
-static void record_replacement(struct recorder *recorder, const struct section *old,
-                               const struct section *new) {
-  const struct section *sides[SIDES] = {old, new};
-  for (enum side side = 0; side < SIDES; side++)
-    for (guint i = 1; i < sides[side]->lines->len; i++)
-      mark_line(section_line(sides[side], i), MARK_PRESENCE);
-  section_line(old, 0)->in_order = section_line(new, 0)->in_order = true;
-  record_change(recorder, &(struct change){.kind = CHANGE_PRESENCE,
-                                           .title = is_reply_to(old, new)
-                                                        ? "a report in place of a one-line reply"
-                                                        : "a one-line reply in place of a report",
-                                           .old = section_line(old, 1),
-                                           .new = section_line(new, 1)});
-}
-
-static void record_differences(struct recorder *recorder, struct section *old,
-                               struct section *new) {
-  pair_sections(old, new);
-  recorder->units[SIDE_OLD] = old->units;
-  recorder->units[SIDE_NEW] = new->units;
-  for (guint i = 0; i < old->lines->len; i++) {
-    struct line *line = section_line(old, i);
-    if (line->partner) record_line_edits(recorder, line, line->partner);
+/* Lines that moved together count once. */
+static void record_moved_lines(struct recorder *recorder, const GPtrArray *old,
+                               const GPtrArray *new) {
+  g_autofree int *places = places_kept(old, new);
+  const struct line *previous = NULL;
+  for (guint i = 0; i < old->len; previous = nth_line(old, i++)) {
+    struct line *line = nth_line(old, i);
+    if (!line->partner) continue;
+    line->in_order = line->partner->in_order = places[i] >= 0;
+    if (line->in_order) continue;
+    mark_line(line, MARK_MOVED);
+    mark_line(line->partner, MARK_MOVED);
+    const struct line *before = previous ? previous->partner : NULL;
+    if (before && !before->in_order) continue;
+    const struct line *successor = before ? nth_line(new, before->index + 1) : NULL;
+    record_move(recorder, line, successor ? successor : line->partner);
   }
-  for (guint i = 0; i < old->lines->len; i++) {
-    const struct line *line = section_line(old, i);
-    if (!line->partner) record_lone_line(recorder, line, SIDE_OLD);
-    if (line->partner && !line->in_order) record_move(recorder, old, new, line);
-    if (line->partner) record_gap(recorder, old, new, line);
-  }
-  for (guint i = 0; i < new->lines->len; i++)
-    if (!section_line(new, i)->partner) record_lone_line(recorder, section_line(new, i), SIDE_NEW);
 }
 
-static void compare_sections(void *recorder, const char *const texts[SIDES]) {
-  struct section old, new;
-  section_init(&old, texts[SIDE_OLD]);
-  section_init(&new, texts[SIDE_NEW]);
-  if (is_reply_to(&old, &new) || is_reply_to(&new, &old))
-    record_replacement(recorder, &old, &new);
+/* Either may be NULL. */
+static void compare_blocks(struct recorder *recorder, const struct block *old_block,
+                           const struct block *new_block, bool is_moved) {
+  g_autoptr(GPtrArray) old = lines_of(old_block), new = lines_of(new_block);
+  pair_lines(old, new);
+  for (guint i = 0; i < old->len; i++)
+    if (nth_line(old, i)->partner)
+      record_line_edits(recorder, nth_line(old, i), nth_line(old, i)->partner);
+  record_moved_lines(recorder, old, new);
+  for (guint i = 0; i < old->len; i++) {
+    const struct line *line = nth_line(old, i);
+    if (line->partner)
+      record_gap(recorder, old, new, line);
+    else
+      record_lone_line(recorder, line, SIDE_OLD);
+    if (is_moved) mark_line(line, MARK_MOVED);
+  }
+  for (guint i = 0; i < new->len; i++)
+    if (!nth_line(new, i)->partner) record_lone_line(recorder, nth_line(new, i), SIDE_NEW);
+  record_side_by_side(recorder, old, new);
+}
+
+static void record_moved_block(struct recorder *recorder, const struct block *block,
+                               const struct block *before) {
+  const struct block *successor = before && before->next ? before->next : block->partner;
+  g_autoptr(line_t) old = marked_line(block->text, MARK_MOVED);
+  g_autoptr(line_t) new = marked_line(successor->text, MARK_MOVED);
+  record_move(recorder, old, new);
+}
+
+/* The page shows blocks that are the same too, but not the ranges and sites of a long report. */
+static bool can_be_passed_over(const struct recorder *recorder, const struct block *old,
+                               bool is_long) {
+  const struct block *new = old->partner;
+  size_t length = (size_t)(old->end - old->text);
+  return new &&new->end - new->text ==
+             old->end - old->text &&memcmp(old->text, new->text, length) == 0 &&
+         (!recorder->changes->keeps_lines || (is_long && old->shape >= SHAPE_RANGE));
+}
+
+static void compare_outlines(struct recorder *recorder, const GPtrArray *old,
+                             const GPtrArray *new) {
+  enum { MOST_BLOCKS_SHOWN = 300 };
+  pair_blocks(old, new);
+  g_autofree int *places = places_kept(old, new);
+  const struct block *before = NULL; /* the partner of the last block */
+  for (const struct block *block = old->pdata[0]; block; block = block->next) {
+    bool is_moved = block->partner && places[block->index] < 0;
+    if (is_moved && !(before && before->next == block->partner))
+      record_moved_block(recorder, block, before);
+    if (!can_be_passed_over(recorder, block, old->len > MOST_BLOCKS_SHOWN))
+      compare_blocks(recorder, block, block->partner, is_moved);
+    before = block->partner;
+    for (const struct block *added = before ? before->next : NULL; added && !added->partner;
+         added = added->next)
+      compare_blocks(recorder, NULL, added, false);
+  }
+}
+
+/* Such as "Incorrect scale value: 1" where the other side has a report. Each starts with a heading.
+ */
+static bool is_reply_to(const GPtrArray *reply, const GPtrArray *report) {
+  return reply->len == 2 && ((const struct block *)reply->pdata[1])->shape < SHAPE_CATEGORY &&
+         report->len > 2 && ((const struct block *)report->pdata[1])->shape == SHAPE_TEXT;
+}
+
+/* Two texts that have nothing in common. Either may be NULL. */
+static void record_replacement(struct recorder *recorder, const char *title, const char *old,
+                               const char *new) {
+  const char *texts[SIDES] = {old, new};
+  for (bool is_first = true; texts[SIDE_OLD] || texts[SIDE_NEW]; is_first = false) {
+    g_autoptr(line_t) left = marked_line(texts[SIDE_OLD], MARK_PRESENCE);
+    g_autoptr(line_t) right = marked_line(texts[SIDE_NEW], MARK_PRESENCE);
+    if (is_first)
+      record_change(
+          recorder,
+          &(struct change){.kind = CHANGE_PRESENCE, .title = title, .old = left, .new = right});
+    if (!recorder->changes->keeps_lines) return;
+    record_lines(recorder, left, right);
+    for (enum side side = 0; side < SIDES; side++) {
+      const char *next = texts[side] ? outline_line_at(texts[side]).next : "";
+      texts[side] = *next ? next : NULL;
+    }
+  }
+}
+
+void record_whole_report(struct recorder *recorder, const char *text, enum side side) {
+  if (side == SIDE_OLD)
+    record_replacement(recorder, "a whole report removed", text, NULL);
   else
-    record_differences(recorder, &old, &new);
-  record_side_by_side(recorder, &old, &new);
-  section_clear(&old);
-  section_clear(&new);
-}
-
-static void record_moved_piece(void *recorder, const char *text) {
-  g_autoptr(line_t) line = line_at(text, MARK_MOVED);
-  g_autofree char *title = title_of_move(line, true);
-  record_change(recorder, &(struct change){.kind = CHANGE_ORDER, .title = title, .old = line});
+    record_replacement(recorder, "a whole report added", NULL, text);
 }
 
 void compare_reports(struct recorder *recorder, const char *const texts[SIDES]) {
+  g_autoptr(GPtrArray) old = outline_of(texts[SIDE_OLD]), new = outline_of(texts[SIDE_NEW]);
+  struct block *old_heading = old->pdata[0], *new_heading = new->pdata[0];
+  make_partners(old_heading, new_heading);
   const char *unmatched[SIDES];
   size_t facts_before = recorder->recorded_facts;
-  bool keeps_meaning = recorder->keeps_meaning = same_meaning(texts, unmatched);
-  if (MAX(strlen(texts[SIDE_OLD]), strlen(texts[SIDE_NEW])) > BATCH_BYTES)
-    read_in_batches(texts, &(struct batch_reader){compare_sections, record_moved_piece, recorder});
-  else
-    compare_sections(recorder, texts);
+  /* Lines that were joined or split give other statements, but the same gist. */
+  bool keeps_meaning =
+      same_meaning(old, new, unmatched) || same_gist(texts[SIDE_OLD], texts[SIDE_NEW]);
+  recorder->keeps_meaning = keeps_meaning;
+  if (is_reply_to(old, new) || is_reply_to(new, old)) {
+    g_autoptr(line_t) heading = line_at(old_heading->text);
+    record_lines(recorder, heading, heading);
+    record_replacement(recorder,
+                       old->len < new->len ? "a report in place of a one-line reply"
+                                           : "a one-line reply in place of a report",
+                       old_heading->end, new_heading->end);
+  } else {
+    compare_outlines(recorder, old, new);
+  }
   recorder->keeps_meaning = false;
   if (keeps_meaning || recorder->recorded_facts > facts_before) return;
 
   /* Each line has its like, and yet the whole is not shown to be the same. */
-  g_autoptr(line_t) old = line_at(unmatched[SIDE_OLD], MARK_MOVED);
-  g_autoptr(line_t) new = line_at(unmatched[SIDE_NEW], MARK_MOVED);
+  g_autoptr(line_t) left = marked_line(unmatched[SIDE_OLD], MARK_MOVED);
+  g_autoptr(line_t) right = marked_line(unmatched[SIDE_NEW], MARK_MOVED);
   record_change(recorder,
                 &(struct change){.kind = CHANGE_MEANING,
                                  .title = "a line says something else, or belongs to another",
-                                 .old = old,
-                                 .new = new});
-}
-
-void record_whole_report(struct recorder *recorder, const char *text, enum side side) {
-  const char *title = side == SIDE_OLD ? "a whole report removed" : "a whole report added";
-  for (const char *at = text; *at; at += *at == '\n') {
-    g_autoptr(line_t) line = line_at(at, MARK_PRESENCE);
-    const struct line *old = side == SIDE_OLD ? line : NULL, *new = side == SIDE_NEW ? line : NULL;
-    if (at == text)
-      record_change(recorder, &(struct change){
-                                  .kind = CHANGE_PRESENCE, .title = title, .old = old, .new = new});
-    if (!recorder->changes->keeps_lines) return;
-    record_lines(recorder, old, new);
-    at += strlen(line->text);
-  }
+                                 .old = left,
+                                 .new = right});
 }

@@ -1,15 +1,18 @@
-#include "compare/values.h"
-
+/* Which figures of two lines that are partners changed their value, or only their spelling. */
 #include "compare/gist.h"
+#include "compare/recorder.h"
 
-/* Some releases print a change without the unit that the rest of the report has. */
-static bool keeps_value(const struct recorder *recorder, const struct token *old) {
+/* JDK 8 to 17 print an arena's change without the unit that its size has. */
+static long double bytes_of(const struct token *figure) {
+  const struct token *size = figure->line->figures->pdata[0];
+  bool lacks_unit = figure->number.is_signed && !figure->number.unit_bytes;
+  return figure->number.value * MAX((lacks_unit ? size : figure)->number.unit_bytes, 1);
+}
+
+static bool keeps_value(const struct token *old) {
   const struct token *new = old->partner;
-  if (old->is_signed != new->is_signed) return false; /* a change is no size */
-  if (same_amount(old, new)) return true;
-  if (!old->is_signed || old->number != new->number) return false;
-  return (!old->unit_bytes && recorder->units[SIDE_OLD] & new->unit_bytes) ||
-         (!new->unit_bytes && recorder->units[SIDE_NEW] & old->unit_bytes);
+  if (old->number.is_signed != new->number.is_signed) return false; /* a change is no size */
+  return same_amount(old, new) || bytes_of(old) == bytes_of(new);
 }
 
 static bool repeats_other_figure(const struct token *figure) {
@@ -22,17 +25,17 @@ static bool repeats_other_figure(const struct token *figure) {
 /* Reports leave out a change of zero, and say "at peak" for a peak that equals the figure before.
  * Where the other side has a number instead, a value changed. */
 static bool replaces_implied_value(const struct token *figure, const struct line *other) {
-  if (figure->is_signed) return figure->number != 0;
+  if (figure->number.is_signed) return figure->number.value != 0;
   return g_strcmp0(figure->label, "peak") == 0 && line_says(other, "at peak") &&
          !repeats_other_figure(figure);
 }
 
 /* Such as "Test, mmap" or "Class, Metadata used". */
 static char *subject_of(const struct line *line) {
-  const struct line *lead = line->block->lead, *first = line->block->lines->pdata[0];
+  const struct line *lead = line->lead;
   const struct token *tag = first_of_kind(lead, TOKEN_TAG), *word = first_of_kind(line, TOKEN_WORD);
-  if (first->shape == SHAPE_RANGE) return g_strdup("address range");
-  if (first->shape == SHAPE_FRAME && !tag) return g_strdup("call site");
+  if (line->block->shape == SHAPE_RANGE) return g_strdup("address range");
+  if (line->block->shape == SHAPE_FRAME && !tag) return g_strdup("call site");
   GString *subject = g_string_new(tag && lead->shape != SHAPE_CATEGORY ? "call site of " : "");
   if (tag) g_string_append_len(subject, tag->text, tag->length);
   if (word && (!tag || (line != lead && line->shape != SHAPE_FRAME)))
@@ -43,18 +46,16 @@ static char *subject_of(const struct line *line) {
 
 /* A figure and its change go by one name. */
 static void mark_value(struct token *figure, GPtrArray *labels) {
-  const char *label = figure->label ? figure->label : figure->is_hex ? "address" : "figure";
+  const char *label = figure->label ? figure->label : figure->number.is_hex ? "address" : "figure";
   size_t suffix = g_str_has_suffix(label, CHANGE_SUFFIX) ? strlen(CHANGE_SUFFIX) : 0;
   figure->mark = MARK_VALUE;
   g_ptr_array_add(labels, g_strndup(label, strlen(label) - suffix));
 }
 
-void mark_values(const struct recorder *recorder, const struct line *old, const struct line *new,
-                 GPtrArray *labels) {
+void mark_values(const struct line *old, const struct line *new, GPtrArray *labels) {
   for (guint i = 0; i < old->figures->len; i++) {
     struct token *figure = old->figures->pdata[i];
-    if (figure->partner ? keeps_value(recorder, figure) : !replaces_implied_value(figure, new))
-      continue;
+    if (figure->partner ? keeps_value(figure) : !replaces_implied_value(figure, new)) continue;
     mark_value(figure, labels);
     if (figure->partner) figure->partner->mark = MARK_VALUE;
   }
@@ -62,7 +63,7 @@ void mark_values(const struct recorder *recorder, const struct line *old, const 
     struct token *figure = new->figures->pdata[i];
     if (!figure->partner) {
       if (replaces_implied_value(figure, old)) mark_value(figure, labels);
-    } else if (figure->partner->line != old && !keeps_value(recorder, figure->partner)) {
+    } else if (figure->partner->line != old && !keeps_value(figure->partner)) {
       mark_value(figure, labels);
       figure->partner->mark = MARK_VALUE;
     }
@@ -71,14 +72,14 @@ void mark_values(const struct recorder *recorder, const struct line *old, const 
 
 static void append_spelling(GString *title, const struct token *figure) {
   const char *end = figure->text + figure->length, *unit = end;
-  if (figure->is_hex) {
+  if (figure->number.is_hex) {
     g_string_append_printf(title, "hex of %d digits", figure->length - 2);
     return;
   }
   while (!g_ascii_isdigit(unit[-1])) unit--;
-  size_t digits = strspn(figure->text + figure->is_signed, G_CSET_DIGITS);
-  const char *separator = figure->text + figure->is_signed + digits;
-  g_string_append_printf(title, "\"%sN", figure->is_signed ? "±" : "");
+  size_t digits = strspn(figure->text + figure->number.is_signed, G_CSET_DIGITS);
+  const char *separator = figure->text + figure->number.is_signed + digits;
+  g_string_append_printf(title, "\"%sN", figure->number.is_signed ? "±" : "");
   if (separator < unit) g_string_append_printf(title, "%cN", *separator);
   g_string_append_printf(title, "%.*s\"", (int)(end - unit), unit);
 }

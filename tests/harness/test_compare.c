@@ -1,4 +1,3 @@
-#include "compare/batches.h"
 #include "compare/print.h"
 #include "test.h"
 
@@ -189,7 +188,7 @@ TEST(frames_joined_on_a_line_are_one_change) {
         "+0x0  [0x21");
 }
 
-/* Long enough for several batches. Region `odd` has another size. */
+/* Region `odd` has another size. */
 static char *long_report(bool is_reversed, int odd) {
   enum { REGIONS = 1000 };
   GString *text = g_string_new("=== report detail\nVirtual memory map:\n");
@@ -199,7 +198,6 @@ static char *long_report(bool is_reversed, int odd) {
                            "\n[0x%x000 - 0x%xfff] reserved %dKB for GC from\n    [0x10]%sf+0x0\n",
                            region, region, region == odd ? 5 : 4, is_reversed ? "" : " ");
   }
-  assert_true(text->len > BATCH_BYTES);
   return g_string_free(g_string_append(text, "\nDetails:\n"), FALSE);
 }
 
