@@ -1,4 +1,4 @@
-pkg_check_modules(SCN_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.68 libelf jansson)
+pkg_check_modules(SCN_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.68 libelf libdw jansson)
 
 # Everything but main(), so that tests can link it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)

@@ -20,8 +20,8 @@ static bool save(const char *folder, size_t number, const char *scenario, GError
 }
 
 /* All are printed, even if one cannot be saved. */
-static bool print_findings(const GPtrArray *findings, const struct live_jvm *jvm,
-                           const char *folder, GError **error) {
+static bool print_findings(const GPtrArray *findings, const struct build *jvm, const char *folder,
+                           GError **error) {
   bool are_saved = true;
   for (size_t i = 0; i < findings->len; i++) {
     g_autofree char *description = finding_description(g_ptr_array_index(findings, i));
@@ -34,7 +34,7 @@ static bool print_findings(const GPtrArray *findings, const struct live_jvm *jvm
   return are_saved;
 }
 
-static enum exit_status conclude(const struct audit_result *result, const struct live_jvm *jvm,
+static enum exit_status conclude(const struct audit_result *result, const struct build *jvm,
                                  int command_status) {
   size_t count = result->findings->len;
   printf("%zu finding%s in JDK %s, after %" PRIu64 " operation%s, %" PRIu64
@@ -76,7 +76,7 @@ enum exit_status command_audit(char **arguments) {
   for (struct live_event event; session_next(session, &event);) audit_take_event(audit, &event);
   bool is_complete = audit_is_complete(audit, &error) && session_saw_tracking(session, &error);
   int command_status = child_finish(child);
-  const struct live_jvm *jvm = session_jvm(session);
+  const struct build *jvm = session_jvm(session);
   const struct audit_result *result = audit_result(audit);
   if (!print_findings(result->findings, jvm, folder, is_complete ? &error : NULL) || !is_complete)
     return input_error(error);

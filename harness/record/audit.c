@@ -58,7 +58,7 @@ static void take_call(struct audit *audit, const struct call *call) {
 
 static void compare_figure(struct audit *audit, const struct live_figures *figures,
                            nmt_figure figure) {
-  const struct live_jvm *jvm = session_jvm(audit->session);
+  const struct build *jvm = session_jvm(audit->session);
   uint64_t real[NMT_TAG_COUNT] = {0}; /* tags that no profile has are added to mtNone */
   for (size_t i = 0; i < jvm->tag_count; i++) {
     uint64_t value = 0;
@@ -141,7 +141,7 @@ static bool fail(GError **error, const char *problem, int cause) {
 }
 
 struct audit *audit_new(struct session *session) {
-  const struct live_jvm *jvm = session_jvm(session);
+  const struct build *jvm = session_jvm(session);
   struct audit *audit = g_new(struct audit, 1);
   GPtrArray *findings = findings_new();
   *audit =

@@ -3,7 +3,7 @@
 #include "language/printer.h"
 
 /* A tag is an enumeration of one byte, or of four in old builds, in a register of eight. */
-static const struct live_tag *tag_of(const struct decoder *decoder, uint64_t argument) {
+static const struct build_tag *tag_of(const struct decoder *decoder, uint64_t argument) {
   return &decoder->jvm->tags[MIN(argument & UINT8_MAX, decoder->jvm->tag_count - 1)];
 }
 
@@ -22,7 +22,7 @@ static bool decode_reserve(struct decoder *decoder, enum role outer, const uint6
   return outer == ROLE_NONE || outer == ROLE_THREAD_START;
 }
 
-static bool decode_split(const struct live_tag *low, const struct live_tag *high,
+static bool decode_split(const struct build_tag *low, const struct build_tag *high,
                          const uint64_t *arguments, struct call *call) {
   *call = on_range(CALL_SPLIT, arguments);
   call->split_offset = arguments[2];

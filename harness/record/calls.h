@@ -33,7 +33,7 @@ struct call {
   uint64_t address, bytes; /* in a file, the address is an offset */
   uint64_t split_offset;
   int64_t added_bytes, added_arenas;
-  const struct live_tag *tag, *high_tag;
+  const struct build_tag *tag, *high_tag;
   const struct site *site; /* or NULL */
   const char *title;       /* of a file; it lasts as long as its message */
 };
@@ -52,11 +52,11 @@ static inline bool call_reserves(const struct call *call) {
 }
 
 struct decoder {
-  const struct live_jvm *jvm;
+  const struct build *jvm;
   struct sites *sites;
   enum role roles[MOST_HOOKS];
-  uint64_t moving_block;                /* of the latest realloc */
-  const struct live_tag *split_tags[2]; /* of the latest two reservations inside a split */
+  uint64_t moving_block;                 /* of the latest realloc */
+  const struct build_tag *split_tags[2]; /* of the latest two reservations inside a split */
 };
 
 /* False if the message is no operation of its own, such as a step of another one. */

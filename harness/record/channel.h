@@ -6,6 +6,8 @@
 #ifndef SCN_RECORD_CHANNEL_H
 #define SCN_RECORD_CHANNEL_H
 
+#include "hotspot/layout.h"
+
 #include <limits.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -23,18 +25,12 @@ enum {
   MOST_FIGURE_WORDS = 1024,
   MOST_BASELINE_BYTES = 16384,
   ARGUMENT_COUNT = 6,
-  STACK_WORDS = 4,
   TEXT_WORDS = 16,
   MOST_JUMP_BYTES = 5,
   STUB_AREA_BYTES = 8192,
   RING_WORDS = 1 << 19,
   NO_HOOK = 0xff,
 };
-
-/* HotSpot's numbers. */
-enum { JVM_LEVEL_SUMMARY = 2, JVM_LEVEL_DETAIL = 3 };
-/* The words of a malloc counter. Older builds have only the first two. */
-enum { COUNTER_COUNT, COUNTER_BYTES, COUNTER_PEAK_COUNT, COUNTER_PEAK_BYTES };
 
 enum hook_flag {
   HOOK_SENDS_BEFORE = 1 << 0, /* with the next, the calls that run one at a time */

@@ -83,7 +83,7 @@ static void append_declarations(GString *text, const GArray *calls) {
   g_autoptr(GHashTable) declared = g_hash_table_new(NULL, NULL);
   for (size_t i = 0; i < calls->len; i++) {
     const struct call *call = &g_array_index(calls, struct call, i);
-    const struct live_tag *tags[] = {call->tag, call->high_tag};
+    const struct build_tag *tags[] = {call->tag, call->high_tag};
     for (size_t t = 0; t < G_N_ELEMENTS(tags); t++)
       if (tags[t] && tags[t]->is_its_own && g_hash_table_add(declared, (void *)tags[t]))
         g_string_append_printf(text, "tag %s\n", tags[t]->name);
@@ -121,7 +121,7 @@ static void append_resident(GString *text, const spans_t *resident, struct namin
   }
 }
 
-char *finding_scenario(const struct finding *finding, const struct live_jvm *jvm) {
+char *finding_scenario(const struct finding *finding, const struct build *jvm) {
   const struct wording *wording = &wordings[finding->kind];
   g_autoptr(ledger_t) ledger = ledger_new(jvm->profile);
   GString *text = g_string_new(NULL);

@@ -37,6 +37,6 @@ void finding_set_example(struct finding *finding, struct span example, uint64_t 
 /* The caller frees these. A summary is one line, the same in each run; findings may share one. */
 char *finding_summary(const struct finding *finding);
 char *finding_description(const struct finding *finding);
-char *finding_scenario(const struct finding *finding, const struct live_jvm *jvm);
+char *finding_scenario(const struct finding *finding, const struct build *jvm);
 
 #endif

@@ -1,190 +1,196 @@
 #include "record/hooks.h"
 
-#include "backends/hotspot/bindings/library.h"
-#include "backends/hotspot/process/locate.h"
 #include "record/detour.h"
-#include "record/hook_table.h"
 #include "record/process.h"
 
 #include <errno.h>
 
-struct planner {
-  struct channel *channel;
-  struct library *library;
-  enum purpose purpose;
-  struct live_jvm *jvm;
-  GString *problems; /* a line for each */
+enum { OLDEST_RELEASE = 17 };
+
+enum {
+  ALL = FOR_RECORDING | FOR_REGIONS_ONLY | FOR_AUDIT,
+  RECORDINGS = FOR_RECORDING | FOR_REGIONS_ONLY,
+  REGION = HOOK_SENDS_BEFORE | HOOK_SENDS_FIGURES,
+  REGION_AFTERWARDS = HOOK_SENDS_AFTER | HOOK_SENDS_FIGURES,
 };
 
-G_GNUC_PRINTF(2, 3) static bool add_problem(struct planner *planner, const char *format, ...) {
+/* A function is hooked in each build that has it. hotspot/table.c says which must. */
+static const struct hook_row {
+  enum binding binding;
+  unsigned purposes;
+  enum role role;
+  unsigned flags, stack_argument, text_argument; /* as in struct hook */
+  enum { ANY_SIGNATURE, TODAYS_SIGNATURE, OLDER_SIGNATURE } only_with;
+} hook_rows[] = {
+    {BIND_RESERVE, ALL, ROLE_RESERVE, REGION, .stack_argument = 3},
+    {BIND_COMMIT, ALL, ROLE_COMMIT, REGION, .stack_argument = 3},
+    {BIND_COMMIT_IN_REGION, ALL, ROLE_COMMIT_IN_REGION, REGION, .stack_argument = 4},
+    {BIND_UNCOMMIT, ALL, ROLE_UNCOMMIT, .flags = REGION},
+    {BIND_RELEASE, ALL, ROLE_RELEASE, .flags = REGION | HOOK_WAITS},
+    {BIND_RETAG, ALL, ROLE_RETAG, REGION, .only_with = TODAYS_SIGNATURE},
+    {BIND_RETAG, ALL, ROLE_RETAG_AT, REGION, .only_with = OLDER_SIGNATURE},
+    {BIND_SPLIT, ALL, ROLE_SPLIT, REGION, .only_with = TODAYS_SIGNATURE},
+    {BIND_SPLIT, ALL, ROLE_SPLIT_UNTAGGED, REGION_AFTERWARDS, .only_with = OLDER_SIGNATURE},
+    /* These two probe the stacks, and add each commit to the figures after it is in the tree. */
+    {BIND_SNAPSHOT_REGIONS, ALL, .flags = HOOK_DELAYS_FIGURES},
+    {BIND_SNAPSHOT_STACKS, ALL, .flags = HOOK_DELAYS_FIGURES},
+    /* These two take the tracker's lock themselves, so they send nothing. */
+    {BIND_START_THREAD, ALL, .role = ROLE_THREAD_START},
+    {BIND_END_THREAD, ALL, ROLE_THREAD_END, .flags = HOOK_MAY_PROBE},
+
+    {BIND_NEW_FILE, RECORDINGS, ROLE_FILE, REGION_AFTERWARDS, .text_argument = 1},
+    {BIND_ALLOCATE_IN_FILE, RECORDINGS, ROLE_FILE_ALLOC, REGION, .stack_argument = 4},
+    {BIND_FREE_IN_FILE, RECORDINGS, ROLE_FILE_FREE, .flags = REGION},
+
+    {BIND_RECORD_MALLOC, FOR_RECORDING, ROLE_MALLOC, HOOK_SENDS_AFTER, .stack_argument = 4},
+    {BIND_RECORD_FREE, FOR_RECORDING, ROLE_FREE, .flags = HOOK_SENDS_BEFORE},
+    {BIND_REALLOC, FOR_RECORDING, ROLE_REALLOC, .flags = HOOK_SENDS_BEFORE},
+    {BIND_DEACCOUNT, FOR_RECORDING, ROLE_DEACCOUNT, .flags = HOOK_SENDS_BEFORE},
+
+    {BIND_NEW_UNSIZED_ARENA, FOR_RECORDING, .flags = HOOK_CHANGES_ARENAS},
+    {BIND_NEW_ARENA, FOR_RECORDING, .flags = HOOK_CHANGES_ARENAS},
+    {BIND_DESTROY_ARENA, FOR_RECORDING, .flags = HOOK_CHANGES_ARENAS},
+    {BIND_GROW_ARENA, FOR_RECORDING, .flags = HOOK_CHANGES_ARENAS},
+    {BIND_SET_ARENA_SIZE, FOR_RECORDING, .flags = HOOK_CHANGES_ARENAS},
+    {BIND_EMPTY_ARENA, FOR_RECORDING, .flags = HOOK_CHANGES_ARENAS},
+    {BIND_MOVE_ARENA, FOR_RECORDING, .flags = HOOK_CHANGES_ARENAS},
+    {BIND_RETAG_ARENA, FOR_RECORDING, .flags = HOOK_CHANGES_ARENAS},
+
+    {BIND_PROTECT, FOR_AUDIT, ROLE_PROTECT, .flags = HOOK_SENDS_BEFORE},
+    {BIND_GUARD, FOR_AUDIT, ROLE_GUARD, .flags = HOOK_SENDS_BEFORE},
+    {BIND_UNGUARD, FOR_AUDIT, ROLE_UNGUARD, .flags = HOOK_SENDS_BEFORE},
+    /* It runs every five seconds, in a JVM that does nothing else too. */
+    {BIND_CLEAN_POOLS, FOR_AUDIT, .flags = HOOK_MAY_PROBE},
+    {BIND_BEFORE_EXIT, FOR_AUDIT, .flags = HOOK_ENDS_THE_JVM},
+};
+
+struct planner {
+  struct channel *channel;
+  enum purpose purpose;
+  const struct build *jvm;
+  enum binding used[BINDING_COUNT];
+  size_t used_count;
+};
+
+G_GNUC_PRINTF(2, 3) static bool refuse(GError **error, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  g_string_append(planner->problems, "\n  ");
-  g_string_append_vprintf(planner->problems, format, arguments);
+  g_propagate_error(error, g_error_new_valist(SCN_ERROR, 0, format, arguments));
   va_end(arguments);
   return false;
 }
 
-static bool cannot_read(struct planner *planner, const char *what) {
-  return add_problem(planner, "%s cannot be read from the JVM's memory: %s", what,
-                     g_strerror(errno));
+/* NULL, with errno, if it cannot be read. The caller frees it. */
+static uint8_t *read_code(pid_t pid, const struct symbol *function) {
+  g_autofree uint8_t *code = g_malloc(function->bytes + 1);
+  return process_read(pid, (word)function->address, code, function->bytes) ? g_steal_pointer(&code)
+                                                                           : NULL;
+}
+
+/* The library has just been loaded: no code can run yet, and no variable is set. */
+static uintptr_t decode_constant(pid_t pid, const struct symbol *function) {
+  g_autofree uint8_t *code = read_code(pid, function);
+  return code ? constant_of_function((word)function->address, code, function->bytes) : 0;
+}
+
+static bool can_be_followed(const struct build *jvm, GError **error) {
+  if (jvm->release < OLDEST_RELEASE)
+    return refuse(error, "it is JDK %s, and %d or later is needed", jvm->version, OLDEST_RELEASE);
+  if (jvm->debug_level)
+    return refuse(error, "it is a debug build (%s), and only product builds are", jvm->debug_level);
+  if (jvm->tag_count > MOST_JVM_TAGS)
+    return refuse(error, "it has %zu tags, and at most %d fit", jvm->tag_count, MOST_JVM_TAGS);
+  return jvm->symbols[BIND_BASELINE].bytes <= MOST_BASELINE_BYTES ||
+         refuse(error, "its baseline has more than %d bytes", MOST_BASELINE_BYTES);
 }
 
 /* With the address that it has in the JVM, or 0. */
-static struct table look_up(const struct planner *planner, const struct names *names) {
-  for (size_t i = 0; i < MOST_ALTERNATIVES && names->mangled[i]; i++) {
-    struct symbol symbol = library_symbol(planner->library, names->mangled[i]);
-    if (symbol.name) return (struct table){(uintptr_t)symbol.address, symbol.bytes};
-  }
-  return (struct table){0};
-}
-
-static struct table need(struct planner *planner, const struct names *names) {
-  struct table found = look_up(planner, names);
-  if (!found.address) add_problem(planner, "it lacks %s (%s)", names->plain, names->mangled[0]);
-  return found;
-}
-
-/* NULL after adding the problem. The caller frees it. */
-static uint8_t *read_function(struct planner *planner, const struct names *names,
-                              struct table *function) {
-  *function = need(planner, names);
-  if (!function->address) return NULL;
-  g_autofree uint8_t *code = g_malloc(function->bytes + 1);
-  if (process_read(planner->jvm->pid, function->address, code, function->bytes))
-    return g_steal_pointer(&code);
-  cannot_read(planner, names->plain);
-  return NULL;
-}
-
-/* What a function such as `return "text";` returns. No code can run yet, and no variable is set. */
-static char *read_constant(struct planner *planner, const struct names *names) {
-  struct table function;
-  g_autofree uint8_t *code = read_function(planner, names, &function);
-  if (!code) return NULL;
-  char *text = process_read_string(planner->jvm->pid,
-                                   constant_of_function(function.address, code, function.bytes));
-  if (!text) cannot_read(planner, names->plain);
-  return text;
-}
-
-static bool is_product_build(struct planner *planner) {
-  g_autofree char *level = read_constant(planner, &debug_level_names);
-  return level &&
-         (g_str_equal(level, "release") ||
-          add_problem(planner, "it is a debug build (%s), whose objects have other layouts",
-                      level));
-}
-
-static bool read_release(struct planner *planner) {
-  struct live_jvm *jvm = planner->jvm;
-  g_autofree char *release = read_constant(planner, &vm_release_names);
-  if (!release) return false;
-  jvm->version = jdk_version(release);
-  jvm->release = jvm->version ? (int)strtol(jvm->version, NULL, 10) : 0;
-  if (jvm->release < OLDEST_RELEASE)
-    return add_problem(planner, "it is JDK %s, and %d or later is needed",
-                       jvm->version ? jvm->version : release, OLDEST_RELEASE);
-  jvm->profile = nearest_profile(jvm->version);
-  return true;
-}
-
-static bool read_tags(struct planner *planner) {
-  struct live_jvm *jvm = planner->jvm;
-  struct table table = look_up(planner, &tag_title_names);
-  size_t row_bytes = (table.address ? 1 : 2) * sizeof(char *);
-  if (!table.address) table = need(planner, &tag_pair_names);
-  if (!table.address) return false;
-  size_t count = table.bytes / row_bytes;
-  if (count == 0 || count > MOST_JVM_TAGS)
-    return add_problem(planner, "it has %zu tags, and 1 to %d are known", count, MOST_JVM_TAGS);
-  for (size_t i = 0; i < count; i++) {
-    uintptr_t text = 0;
-    g_autofree char *name =
-        process_read(jvm->pid, table.address + i * row_bytes, &text, sizeof text)
-            ? process_read_string(jvm->pid, text)
-            : NULL;
-    if (!name) return cannot_read(planner, "a tag's name");
-    live_jvm_add_tag(jvm, name);
-  }
-  return true;
-}
-
-static void plan_counters(struct planner *planner) {
-  struct plan *plan = &planner->channel->plan;
-  plan->malloc_counters = need(planner, &malloc_counter_names);
-  plan->mmap_counters = need(planner, &mmap_counter_names);
-  if (!read_tags(planner) || !plan->malloc_counters.address || !plan->mmap_counters.address) return;
-  if (!live_jvm_set_layout(planner->jvm, plan->malloc_counters.bytes, plan->mmap_counters.bytes))
-    add_problem(planner, "its counters have an unknown layout");
-  plan->tag_count = planner->jvm->tag_count;
-  plan->counter_words = planner->jvm->counter_words;
+static struct table use(struct planner *planner, enum binding binding) {
+  planner->used[planner->used_count++] = binding;
+  const struct symbol *symbol = &planner->jvm->symbols[binding];
+  return (struct table){(uintptr_t)symbol->address, symbol->bytes};
 }
 
 static void plan_variables(struct planner *planner) {
   struct plan *plan = &planner->channel->plan;
-  plan->level = need(planner, &level_names).address;
-  plan->level_flag = need(planner, &level_flag_names).address;
+  plan->level = use(planner, BIND_LEVEL).address;
+  plan->level_flag = use(planner, BIND_LEVEL_FLAG).address;
+  plan->malloc_counters = use(planner, BIND_MALLOC_COUNTERS);
+  plan->mmap_counters = use(planner, BIND_MMAP_COUNTERS);
+  plan->tag_count = planner->jvm->tag_count;
+  plan->counter_words = planner->jvm->counter_words;
   plan->follows_arenas = planner->purpose == FOR_RECORDING;
-  plan_counters(planner);
   if (planner->purpose == FOR_AUDIT) {
-    plan->take_baseline = need(planner, &take_baseline_names).address;
-    plan->is_started = need(planner, &is_started_names).address;
-    plan->baseline = need(planner, &baseline_names);
-    if (plan->baseline.bytes > MOST_BASELINE_BYTES)
-      add_problem(planner, "its baseline has more than %d bytes", MOST_BASELINE_BYTES);
-  } else if (planner->jvm->release >= FIRST_RELEASE_WITH_FILES) {
-    plan->add_file_figures = need(planner, &file_figure_names).address;
+    plan->take_baseline = use(planner, BIND_TAKE_BASELINE).address;
+    plan->is_started = use(planner, BIND_IS_STARTED).address;
+    plan->baseline = use(planner, BIND_BASELINE);
+  } else {
+    plan->add_file_figures = use(planner, BIND_ADD_FILE_FIGURES).address;
   }
 }
 
-static bool add_hook(struct planner *planner, struct stubs *stubs, const struct hook_row *row) {
+static bool add_hook(struct planner *planner, struct stubs *stubs, const struct hook_row *row,
+                     GError **error) {
   struct plan *plan = &planner->channel->plan;
-  struct table function;
-  g_autofree uint8_t *code = read_function(planner, &row->names, &function);
-  if (!code) return false;
+  const struct symbol *function = &planner->jvm->symbols[row->binding];
+  g_autofree uint8_t *code = read_code(planner->jvm->pid, function);
   const unsigned audit_flags = HOOK_WAITS | HOOK_MAY_PROBE | HOOK_ENDS_THE_JVM;
   g_assert(plan->hook_count < MOST_HOOKS);
   struct hook *hook = &plan->hooks[plan->hook_count];
   *hook = (struct hook){
-      .function = function.address,
+      .function = (uintptr_t)function->address,
       .flags = planner->purpose == FOR_AUDIT ? row->flags : row->flags & ~audit_flags,
       .stack_argument = row->stack_argument,
       .text_argument = row->text_argument,
   };
-  const char *problem = add_detour(stubs, hook, (uint8_t)plan->hook_count, code, function.bytes);
-  return !problem || add_problem(planner, "%s cannot be hooked: %s", row->names.plain, problem);
+  const char *problem =
+      code ? add_detour(stubs, hook, (uint8_t)plan->hook_count, code, function->bytes)
+           : g_strerror(errno);
+  return !problem || refuse(error, "%s cannot be hooked: %s", binding_name(row->binding), problem);
 }
 
-static void plan_hooks(struct planner *planner, enum role roles[MOST_HOOKS]) {
+static bool plan_hooks(struct planner *planner, enum role roles[MOST_HOOKS], GError **error) {
   struct channel *channel = planner->channel;
   g_autoptr(GByteArray) code = g_byte_array_new();
   struct stubs stubs = {code, channel->stub_area, channel->interceptor};
-  int release = planner->jvm->release;
-  for (const struct hook_row *row = hook_rows; row->purposes; row++) {
-    bool applies =
-        row->purposes & planner->purpose && row->since <= release && release <= row->until;
-    if (applies && add_hook(planner, &stubs, row)) roles[channel->plan.hook_count++] = row->role;
+  for (const struct hook_row *row = hook_rows; row < hook_rows + G_N_ELEMENTS(hook_rows); row++) {
+    bool is_older = planner->jvm->adapters[row->binding];
+    if (!(row->purposes & planner->purpose) ||
+        row->only_with == (is_older ? TODAYS_SIGNATURE : OLDER_SIGNATURE) ||
+        !use(planner, row->binding).address)
+      continue;
+    if (!add_hook(planner, &stubs, row, error)) return false;
+    roles[channel->plan.hook_count++] = row->role;
   }
   g_assert(code->len <= sizeof channel->plan.stubs);
   if (code->len > 0) memcpy(channel->plan.stubs, code->data, code->len);
+  return build_has_needed(planner->jvm, planner->used, planner->used_count, error);
 }
 
 bool make_plan(struct channel *channel, enum purpose purpose, enum role roles[MOST_HOOKS],
-               struct live_jvm *jvm, GError **error) {
+               struct build *jvm, GError **error) {
   struct library *library = library_open(channel->library_path, error);
   if (!library) return false;
   library_set_load_bias(library, channel->load_bias);
-  g_autoptr(GString) problems = g_string_new(NULL);
-  struct planner planner = {channel, library, purpose, jvm, problems};
+  struct planner planner = {channel, purpose, .jvm = jvm};
   jvm->pid = channel->jvm_pid;
-  if (read_release(&planner) && is_product_build(&planner)) {
-    plan_variables(&planner);
-    plan_hooks(&planner, roles);
-  }
+  bool is_planned =
+      build_describe(jvm, library, &(struct memory_reader){process_read, decode_constant}, error) &&
+      can_be_followed(jvm, error);
+  if (is_planned) plan_variables(&planner);
+  is_planned = is_planned && plan_hooks(&planner, roles, error);
   library_close(library);
-  if (problems->len == 0) return true;
-  g_set_error(error, SCN_ERROR, 0, "scn: %s cannot be followed as it runs:%s",
-              channel->library_path, problems->str);
-  return false;
+  if (!is_planned)
+    g_prefix_error(error, "scn: %s cannot be followed as it runs: ", channel->library_path);
+  return is_planned;
+}
+
+bool live_figure(const struct build *jvm, const struct live_figures *figures,
+                 const struct build_tag *tag, nmt_figure figure, uint64_t *value) {
+  uint64_t in_arenas = 0; /* which a snapshot takes off the chunks, and live counters do not */
+  if (figure == NMT_MALLOC_SIZE && (!tag || tag->tag == NMT_TAG_CHUNK))
+    build_figure(jvm, figures->words, NULL, NMT_ARENA_SIZE, &in_arenas);
+  if (!build_figure(jvm, figures->words, tag, figure, value)) return false;
+  *value -= in_arenas;
+  return true;
 }

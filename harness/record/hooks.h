@@ -1,9 +1,9 @@
-/* The functions of HotSpot that are hooked and the variables that are read, by release. */
+/* The functions of HotSpot that are hooked and the variables that are read. */
 #ifndef SCN_RECORD_HOOKS_H
 #define SCN_RECORD_HOOKS_H
 
+#include "hotspot/build.h"
 #include "record/channel.h"
-#include "record/live_jvm.h"
 
 /* What a call of a hooked function means. Functions with one role have the same arguments. */
 enum role {
@@ -36,6 +36,16 @@ enum purpose { FOR_RECORDING = 1 << 0, FOR_REGIONS_ONLY = 1 << 1, FOR_AUDIT = 1 
 /* Answers a recorder that asks: fills in its plan, the role of each hook, and `jvm`. The error
  * names all that the library lacks. */
 bool make_plan(struct channel *channel, enum purpose purpose, enum role roles[MOST_HOOKS],
-               struct live_jvm *jvm, GError **error);
+               struct build *jvm, GError **error);
+
+/* A copy of the tracker's counters, taken between two of its operations. */
+struct live_figures {
+  nmt_level level;
+  uint64_t words[MOST_FIGURE_WORDS];
+};
+
+/* As `expect` means it. The rest is as for build_figure. */
+bool live_figure(const struct build *jvm, const struct live_figures *figures,
+                 const struct build_tag *tag, nmt_figure figure, uint64_t *value);
 
 #endif

@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { MOST_STRING_BYTES = 128, PAGES_AT_ONCE = 512, PAGE_IS_PRESENT_BIT = 63 };
+enum { PAGES_AT_ONCE = 512, PAGE_IS_PRESENT_BIT = 63 };
 enum { RANGE_FIELD, ACCESS_FIELD, OFFSET_FIELD, DEVICE_FIELD, INODE_FIELD, PATH_FIELD, FIELDS };
 
 static int open_part(pid_t pid, const char *part) {
@@ -20,9 +20,7 @@ static void add_mapping(GArray *mappings, const char *line) {
   char *dash = NULL;
   struct mapping mapping = {
       .span.start = g_ascii_strtoull(fields[RANGE_FIELD], &dash, 16),
-      .file_offset = g_ascii_strtoull(fields[OFFSET_FIELD], NULL, 16),
       .is_readable = strchr(fields[ACCESS_FIELD], 'r'),
-      .is_executable = strchr(fields[ACCESS_FIELD], 'x'),
       .path = g_strdup(g_strstrip(fields[PATH_FIELD])),
   };
   mapping.span.end = g_ascii_strtoull(dash + 1, NULL, 16);
@@ -76,9 +74,4 @@ bool process_read(pid_t pid, uintptr_t address, void *buffer, size_t bytes) {
   bool is_read = read_all(memory, buffer, bytes, address);
   close(memory);
   return is_read;
-}
-
-char *process_read_string(pid_t pid, uintptr_t address) {
-  char text[MOST_STRING_BYTES];
-  return process_read(pid, address, text, sizeof text) ? g_strndup(text, sizeof text) : NULL;
 }

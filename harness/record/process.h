@@ -8,8 +8,7 @@
 
 struct mapping {
   struct span span;
-  uint64_t file_offset;
-  bool is_readable, is_executable;
+  bool is_readable;
   char *path; /* empty for anonymous memory */
 };
 
@@ -22,7 +21,5 @@ bool process_resident_pages(pid_t pid, const spans_t *within, spans_t *resident)
 
 /* False, with errno, unless all the bytes were read. */
 bool process_read(pid_t pid, uintptr_t address, void *buffer, size_t bytes);
-/* The start of the string at `address`, or NULL. The caller frees it. */
-char *process_read_string(pid_t pid, uintptr_t address);
 
 #endif

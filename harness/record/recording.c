@@ -24,7 +24,7 @@ struct numbering {
 
 struct recording {
   const struct recording_options *options;
-  const struct live_jvm *jvm;
+  const struct build *jvm;
   FILE *file;
   bool made_file;
   int write_errno;
@@ -116,7 +116,7 @@ static void put_heading(struct recording *recording, nmt_level level) {
   if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && ftruncate(descriptor, 0) != 0)
     recording->write_errno = errno;
   g_autoptr(GString) command = g_string_new(NULL);
-  for (char **word = recording->options->command; *word; word++) append_shell_word(command, *word);
+  for (char **at = recording->options->command; *at; at++) append_shell_word(command, *at);
   g_autofree char *one_line = g_strescape(command->str, "\"\\");
   g_autoptr(GString) text = g_string_new(NULL);
   g_string_printf(text, "# What JDK %s told its tracker%s, as recorded from\n#  %.*s%s\n",
@@ -161,7 +161,7 @@ static void take_figures(struct recording *recording, const struct live_figures 
 
 /* A tag that was never used is left out: the totals cover it. */
 static void append_expectations(GString *text, const struct recording *recording,
-                                const struct live_tag *tag) {
+                                const struct build_tag *tag) {
   size_t start = text->len;
   bool was_used = !tag;
   for (nmt_figure figure = 0; figure < NMT_FIGURE_COUNT; figure++) {

@@ -12,7 +12,7 @@ struct session {
   pid_t command;
   const char *command_name;
   enum purpose purpose;
-  struct live_jvm jvm;
+  struct build jvm;
   struct decoder decoder;
   uint64_t position, end; /* in the ring: what is read, and what is known to be written */
   bool was_idle;
@@ -69,12 +69,11 @@ void session_wake(struct session *session) { sem_post(&session->launch.channel->
 void session_free(struct session *session) {
   if (!session) return;
   launch_clear(&session->launch);
-  live_jvm_clear(&session->jvm);
   sites_free(session->decoder.sites);
   g_free(session);
 }
 
-const struct live_jvm *session_jvm(const struct session *session) { return &session->jvm; }
+const struct build *session_jvm(const struct session *session) { return &session->jvm; }
 
 /* A JVM that is crashing may have written anywhere, so no length is trusted. */
 static void take_words(struct session *session, void *words, size_t room, size_t count) {

@@ -36,7 +36,7 @@ void session_set_command(struct session *session, pid_t child, const char *name)
 
 /* Returns once a JVM is hooked. */
 bool session_next_jvm(struct session *session, GError **error);
-const struct live_jvm *session_jvm(const struct session *session);
+const struct build *session_jvm(const struct session *session);
 
 /* False once the command has ended and all is read. A thread that waits at an event goes on with
  * the next call of this. */

@@ -1,124 +1,65 @@
 #include "record/sites.h"
 
-#include "record/process.h"
+#include "hotspot/library.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
-#include <gelf.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 /* A frame is one word of the language, with its offset and its library. */
 enum { MOST_NAME_BYTES = 600 };
 
-struct function {
-  struct span span;
-  const char *name;
-};
-
-struct object_file {
-  int descriptor;
-  Elf *elf;
-  GArray *functions; /* by rising address */
-};
-
 struct sites {
   pid_t pid;
-  GHashTable *known, *files;
-  GArray *mappings;
+  Dwfl *session;
+  GHashTable *known, *symbols; /* the second from a module to its sorted symbols */
   char *(*demangle)(const char *name, char *buffer, size_t *length, int *status);
 };
 
-static int by_start(const void *a, const void *b) {
-  uint64_t first = ((const struct span *)a)->start, second = ((const struct span *)b)->start;
+static int by_address(const void *a, const void *b) {
+  word first = (word)((const struct symbol *)a)->address;
+  word second = (word)((const struct symbol *)b)->address;
   return (first > second) - (first < second);
 }
 
-static int place_of_address(const void *address, const void *span) {
-  uint64_t value = *(const uint64_t *)address;
-  return (value >= ((const struct span *)span)->end) - (value < ((const struct span *)span)->start);
+static int place_of_address(const void *address, const void *item) {
+  const struct symbol *symbol = item;
+  word value = *(const word *)address, start = (word)symbol->address;
+  return (value >= start + symbol->bytes) - (value < start);
 }
 
-/* In a sorted array of things that start with a span. */
-static const void *find_holder(GArray *array, uint64_t address) {
-  return array->len == 0 ? NULL
-                         : bsearch(&address, array->data, array->len,
-                                   g_array_get_element_size(array), place_of_address);
-}
-
-static void read_functions(struct object_file *file, Elf_Scn *section) {
-  GElf_Shdr header;
-  if (!gelf_getshdr(section, &header)) return;
-  if (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM) return;
-  Elf_Data *data = elf_getdata(section, NULL);
-  GElf_Sym symbol;
-  for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
-    struct function function = {span_of(symbol.st_value, symbol.st_size),
-                                elf_strptr(file->elf, header.sh_link, symbol.st_name)};
-    if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size && function.name)
-      g_array_append_val(file->functions, function);
+/* Libraries are loaded as the JVM runs. */
+static Dwfl_Module *module_at(struct sites *sites, word address) {
+  if (!dwfl_addrmodule(sites->session, address)) {
+    dwfl_report_begin_add(sites->session);
+    dwfl_linux_proc_report(sites->session, sites->pid);
+    dwfl_report_end(sites->session, NULL, NULL);
   }
+  return dwfl_addrmodule(sites->session, address);
 }
 
-static struct object_file *open_object_file(const char *path) {
-  struct object_file *file = g_new0(struct object_file, 1);
-  file->functions = g_array_new(FALSE, FALSE, sizeof(struct function));
-  file->descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  elf_version(EV_CURRENT);
-  file->elf = elf_begin(file->descriptor, ELF_C_READ_MMAP, NULL);
-  for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)
-    read_functions(file, section);
-  g_array_sort(file->functions, by_start);
-  return file;
-}
-
-static void close_object_file(void *pointer) {
-  struct object_file *file = pointer;
-  g_array_unref(file->functions);
-  elf_end(file->elf);
-  if (file->descriptor >= 0) close(file->descriptor);
-  g_free(file);
-}
-
-/* The address that the file's symbols give to a place in it, or 0. */
-static uint64_t address_in_file(const struct object_file *file, uint64_t offset) {
-  GElf_Phdr segment;
-  for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++)
-    if (segment.p_type == PT_LOAD &&
-        span_holds(span_of(segment.p_offset, segment.p_filesz), offset))
-      return offset - segment.p_offset + segment.p_vaddr;
-  return 0;
-}
-
-static const struct mapping *find_code(struct sites *sites, uint64_t address) {
-  const struct mapping *mapping = find_holder(sites->mappings, address);
-  if (mapping && mapping->is_executable) return mapping;
-  g_autoptr(GArray) fresh = process_mappings(sites->pid);
-  if (fresh->len == 0) return NULL;
-  g_array_unref(sites->mappings);
-  sites->mappings = g_steal_pointer(&fresh);
-  mapping = find_holder(sites->mappings, address);
-  return mapping && mapping->is_executable ? mapping : NULL;
-}
-
-/* NULL if no symbol has the address. The offset keeps two calls in one function apart. */
-static char *name_in_library(struct sites *sites, uint64_t address) {
-  const struct mapping *mapping = find_code(sites, address);
-  if (!mapping || mapping->path[0] != '/') return NULL;
-  if (!g_hash_table_contains(sites->files, mapping->path))
-    g_hash_table_insert(sites->files, g_strdup(mapping->path), open_object_file(mapping->path));
-  struct object_file *file = g_hash_table_lookup(sites->files, mapping->path);
-  uint64_t place = address_in_file(file, address - mapping->span.start + mapping->file_offset);
-  const struct function *function = find_holder(file->functions, place);
+/* NULL if no symbol has the address. The offset keeps two calls in one function apart.
+ * dwfl_module_addrname would read all of a module's symbols for each of thousands of frames. */
+static char *name_in_library(struct sites *sites, word address) {
+  Dwfl_Module *module = module_at(sites, address);
+  if (!module) return NULL;
+  GArray *symbols = g_hash_table_lookup(sites->symbols, module);
+  if (!symbols) {
+    g_hash_table_insert(sites->symbols, module, symbols = module_symbols(module));
+    g_array_sort(symbols, by_address);
+  }
+  const struct symbol *function = symbols->len == 0 ? NULL
+                                                    : bsearch(&address, symbols->data, symbols->len,
+                                                              sizeof *function, place_of_address);
   if (!function) return NULL;
   int status = 0;
   g_autofree char *demangled = sites->demangle && g_str_has_prefix(function->name, "_Z")
                                    ? sites->demangle(function->name, NULL, NULL, &status)
                                    : NULL;
-  const char *library = strrchr(mapping->path, '/') + 1;
+  const char *library =
+      basename(dwfl_module_info(module, NULL, NULL, NULL, NULL, NULL, NULL, NULL));
   bool is_jvm = g_str_equal(library, "libjvm.so");
   return g_strdup_printf("%.*s+0x%" PRIx64 "%s%s", MOST_NAME_BYTES,
-                         demangled ? demangled : function->name, place - function->span.start,
+                         demangled ? demangled : function->name, address - (word)function->address,
                          is_jvm ? "" : " in ", is_jvm ? "" : library);
 }
 
@@ -148,8 +89,8 @@ struct sites *sites_new(pid_t pid) {
   struct sites *sites = g_new0(struct sites, 1);
   sites->pid = pid;
   sites->known = g_hash_table_new_full(hash_stack, same_stack, NULL, free_site);
-  sites->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, close_object_file);
-  sites->mappings = process_mappings(pid);
+  sites->symbols = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+  sites->session = symbols_begin();
   /* Not linked in: a libjvm.so that `scn run --jvm` loads must get the version that it came with.
    */
   void *cxx_library = dlopen("libstdc++.so.6", RTLD_LAZY);
@@ -160,8 +101,8 @@ struct sites *sites_new(pid_t pid) {
 void sites_free(struct sites *sites) {
   if (!sites) return;
   g_hash_table_unref(sites->known);
-  g_hash_table_unref(sites->files);
-  g_array_unref(sites->mappings);
+  g_hash_table_unref(sites->symbols);
+  dwfl_end(sites->session);
   g_free(sites);
 }
 

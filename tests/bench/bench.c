@@ -187,7 +187,7 @@ static void measure(const struct row *row, const char *jdk) {
   const nmt_profile *profile = nmt_profile_find(row->profile);
   unsigned release = nmt_profile_release(profile);
   sides[0].contender = start_libnmt(profile, row->level, row->with_statuses);
-  sides[1].contender = against_glibc ? start_glibc() : start_hotspot(jdk, release, row->level);
+  sides[1].contender = against_glibc ? start_glibc() : start_hotspot(jdk, row->level);
   for (size_t i = 0; row->range_count && i < 2; i++) scatter_ranges(&sides[i], row->range_count);
 
   double ratios[ROUNDS];

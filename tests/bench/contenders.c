@@ -73,7 +73,7 @@ struct contender start_libnmt(const nmt_profile *profile, nmt_level level, bool 
 
 static inline bool hotspot_replace(void **block, size_t bytes) {
   hotspot.free(*block);
-  *block = hotspot.malloc(bytes, HOTSPOT_TAG);
+  *block = hotspot.malloc(bytes, hotspot.tag);
   return *block != NULL;
 }
 
@@ -82,15 +82,15 @@ static void hotspot_churn(struct heap_load *load, size_t steps) {
 }
 
 static void hotspot_reserve(uintptr_t base, size_t bytes) {
-  hotspot.reserve(base, bytes, &no_stack, HOTSPOT_TAG);
+  hotspot.reserve(base, bytes, &no_stack, hotspot.tag);
 }
 
 static void hotspot_commit(uintptr_t base, size_t bytes) { hotspot.commit(base, bytes, &no_stack); }
 
 static size_t hotspot_committed_bytes(void) { return *hotspot.committed_bytes; }
 
-struct contender start_hotspot(const char *jdk, unsigned release, nmt_level level) {
-  hotspot = hotspot_start(jdk, release, level);
+struct contender start_hotspot(const char *jdk, nmt_level level) {
+  hotspot = hotspot_start(jdk, level);
   return (struct contender){hotspot_churn, hotspot_reserve, hotspot_commit, hotspot.uncommit,
                             hotspot_committed_bytes};
 }

@@ -23,7 +23,7 @@ struct contender {
 
 /* Each may be started once in a process. */
 struct contender start_libnmt(const nmt_profile *profile, nmt_level level, bool with_statuses);
-struct contender start_hotspot(const char *jdk, unsigned release, nmt_level level);
+struct contender start_hotspot(const char *jdk, nmt_level level);
 struct contender start_glibc(void);
 
 static inline uint32_t next_random(uint64_t *state) {

@@ -1,80 +1,53 @@
 #include "hotspot.h"
 
-#include "backends/hotspot/bindings/library.h"
 #include "backends/hotspot/process/locate.h"
+#include "hotspot/loaded.h"
 
 #include <err.h>
 
-enum { LAST_RELEASE_WITH_A_LIST = 25 };
-
-/* The 16 bytes before a block. */
-struct tracked_header {
-  size_t bytes;
-  uint32_t site_marker;
-  uint8_t tag;
-};
-
-/* The library has one for each tag. */
-struct mapped_counters {
-  size_t reserved, committed, peak;
-};
-
-struct map_functions {
-  const char *reserve, *commit, *uncommit;
-};
-
-static const struct map_functions of_the_list = {
-    "_ZN20VirtualMemoryTracker19add_reserved_regionEPhmRK15NativeCallStack6MemTag",
-    "_ZN20VirtualMemoryTracker20add_committed_regionEPhmRK15NativeCallStack",
-    "_ZN20VirtualMemoryTracker25remove_uncommitted_regionEPhm",
-};
-
-static const struct map_functions of_the_tree = {
-    "_ZN20VirtualMemoryTracker8Instance19add_reserved_regionEPhmRK15NativeCallStack6MemTag",
-    "_ZN20VirtualMemoryTracker8Instance20add_committed_regionEPhmRK15NativeCallStack",
-    "_ZN20VirtualMemoryTracker8Instance25remove_uncommitted_regionEPhm",
-};
-
-static void *find(const struct library *library, const char *name) {
-  struct symbol symbol = library_symbol(library, name);
-  if (!symbol.name) errx(2, "the library lacks %s", name);
-  return symbol.address;
+/* The benchmark calls these directly, so that no adapter is timed. */
+static void *address_of(enum binding binding) {
+  if (loaded.adapters[binding]) errx(2, "%s has an older signature", binding_name(binding));
+  return bound_symbol(binding)->address;
 }
 
-static void check_tracking(const struct library *library, const struct hotspot *hotspot,
-                           nmt_level level) {
+static int number_of(nmt_tag tag) {
+  for (size_t i = 0; i < loaded.tag_count; i++)
+    if (loaded.tags[i].tag == tag) return (int)i;
+  errx(2, "the library has no tag %s", nmt_tag_name(tag));
+}
+
+static void check_tracking(const struct hotspot *hotspot, nmt_level level) {
   enum { BYTES = 123 };
-  struct tracked_header *header = (struct tracked_header *)hotspot->malloc(BYTES, HOTSPOT_TAG) - 1;
-  if (header->bytes != BYTES || header->tag != HOTSPOT_TAG) errx(2, "HotSpot tracks nothing");
-  const nmt_stack *(*site_of)(uint32_t) = find(library, "_ZN15MallocSiteTable11malloc_siteEj");
-  if (level == NMT_LEVEL_DETAIL && !site_of(header->site_marker)->frames[NMT_STACK_DEPTH - 1])
-    errx(2, "HotSpot found fewer than %d frames", NMT_STACK_DEPTH);
+  struct malloc_header *header = (struct malloc_header *)hotspot->malloc(BYTES, hotspot->tag) - 1;
+  if (header->bytes != BYTES || header->tag != hotspot->tag) errx(2, "HotSpot tracks nothing");
+  if (level == NMT_LEVEL_DETAIL &&
+      !((const word *)CALL(BIND_SITE_OF_MARKER, header->site_marker))[STACK_WORDS - 1])
+    errx(2, "HotSpot found fewer than %d frames", STACK_WORDS);
   hotspot->free(header + 1);
 }
 
-struct hotspot hotspot_start(const char *jdk, unsigned release, nmt_level level) {
+struct hotspot hotspot_start(const char *jdk, nmt_level level) {
   GError *error = NULL;
   g_autofree char *path = locate_libjvm(jdk, &error);
   struct library *library = path ? library_open(path, &error) : NULL;
-  if (!library || !library_load(library, &error)) errx(2, "%s", error->message);
+  if (!library || !load_build(library, &error)) errx(2, "%s", error->message);
 
-  const char **level_flag = find(library, "NativeMemoryTracking");
-  *level_flag = level == NMT_LEVEL_DETAIL ? "detail" : "summary";
-  ((void (*)(void))find(library, "_ZN2os4initEv"))();
-  ((void (*)(void))find(library, "_ZN10MemTracker10initializeEv"))();
+  VARIABLE(const char *, BIND_LEVEL_FLAG) = level == NMT_LEVEL_DETAIL ? "detail" : "summary";
+  CALL(BIND_OS_INIT, 0);
+  CALL(BIND_START_TRACKER, level);
 
-  const struct map_functions *map =
-      release == LAST_RELEASE_WITH_A_LIST ? &of_the_list : &of_the_tree;
-  const struct mapped_counters *mapped = find(library, "_ZN20VirtualMemorySummary9_snapshotE");
+  int tag = number_of(NMT_TAG_GC);
+  const size_t *mapped = address_of(BIND_MMAP_COUNTERS);
   struct hotspot hotspot = {
-      find(library, "_ZN2os6mallocEm6MemTag"),
-      find(library, "_ZN2os4freeEPv"),
-      find(library, map->reserve),
-      find(library, map->commit),
-      find(library, map->uncommit),
-      &mapped[HOTSPOT_TAG].committed,
+      address_of(BIND_MALLOC_HERE),
+      address_of(BIND_FREE),
+      address_of(BIND_RESERVE),
+      address_of(BIND_COMMIT),
+      address_of(BIND_UNCOMMIT),
+      tag,
+      &mapped[(size_t)tag * loaded.mmap_words + MMAP_COMMITTED],
   };
-  check_tracking(library, &hotspot, level);
-  library_close(library);
+  check_tracking(&hotspot, level);
   return hotspot;
 }

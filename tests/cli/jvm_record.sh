@@ -190,8 +190,8 @@ test_each_missing_function_is_named() {
     "$JDKS/25.0.2/lib/jvm/lib/server/libjvm.so" >jdk/lib/server/libjvm.so
   local -x LD_LIBRARY_PATH=$JDKS/25.0.2/lib
   exits 2 scn record --out run.scn -- jdk/bin/java -cp "$CLASSES" Work churn
-  err_has 'it lacks MallocTracker::deaccount'
-  err_has 'it lacks MemoryFileTracker::Instance::make_file'
+  err_has 'this build lacks MallocTracker::deaccount'
+  err_has 'this build lacks MemoryFileTracker::Instance::make_file'
   out_lacks churned
   SCN_RENAMED=deaccount=deaccounX,make_file=make_filX \
     exits 0 scn record --out run.scn -- jdk/bin/java -cp "$CLASSES" Work churn

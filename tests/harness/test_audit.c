@@ -8,9 +8,9 @@
 
 enum { PAGE = 4096, PAGES = 16, ENOUGH_LOOKS = 25 };
 
-static const struct live_tag test_tag = {"mtTest", false, NMT_TAG_TEST},
-                             shared_tag = {"mtClassShared", false, NMT_TAG_CLASS_SHARED},
-                             stack_tag = {"mtThreadStack", false, NMT_TAG_THREAD_STACK};
+static const struct build_tag test_tag = {"mtTest", false, NMT_TAG_TEST},
+                              shared_tag = {"mtClassShared", false, NMT_TAG_CLASS_SHARED},
+                              stack_tag = {"mtThreadStack", false, NMT_TAG_THREAD_STACK};
 
 static struct {
   struct evidence evidence;
@@ -50,7 +50,7 @@ static void tell_call(struct call call, size_t first, size_t count) {
   stack_check_follow(audit.stacks, &call);
 }
 
-static void tell(enum call_kind kind, size_t first, size_t count, const struct live_tag *tag) {
+static void tell(enum call_kind kind, size_t first, size_t count, const struct build_tag *tag) {
   tell_call((struct call){kind, .tag = tag}, first, count);
 }
 
@@ -72,7 +72,7 @@ static const struct finding *only_finding(enum finding_kind kind, size_t first, 
   assert_int_equal(finding->kind, kind);
   assert_int_equal(finding->example.start, (uintptr_t)page(first));
   assert_int_equal(span_bytes(finding->example), count * PAGE);
-  struct live_jvm jvm = {.version = "25", .profile = audit.evidence.history.profile};
+  struct build jvm = {.version = "25", .profile = audit.evidence.history.profile};
   g_autofree char *text = finding_scenario(finding, &jvm);
   if (!strstr(text, line)) fail_msg("no '%s' in:\n%s", line, text);
   g_autoptr(scenario_t) scenario = scenario_parse("finding.scn", g_string_new(text), NULL);

@@ -1,5 +1,4 @@
-#include "backends/hotspot/bindings/renames.h"
-#include "backends/hotspot/bindings/table.h"
+#include "hotspot/table.h"
 #include "test.h"
 
 TEST(every_binding_has_a_row_of_whole_names) {
@@ -45,9 +44,8 @@ TEST(versions_compare_as_numbers) {
 }
 
 static void assert_renamed(const char *pairs, const char *symbol, const char *expected) {
-  struct renames *renames = renames_parse(pairs, NULL);
+  g_autoptr(GHashTable) renames = renames_parse(pairs, NULL);
   g_autofree char *renamed = renames_apply(renames, symbol);
-  renames_free(renames);
   assert_string_equal(renamed, expected);
 }
 

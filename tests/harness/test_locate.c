@@ -1,4 +1,4 @@
-#include "backends/hotspot/process/locate.h"
+#include "hotspot/build.h"
 #include "test.h"
 
 static void assert_release(const char *vm_release, const char *version, const char *profile) {

@@ -1,4 +1,4 @@
-#include "backends/hotspot/drive/ties.h"
+#include "backends/hotspot/drive/drive.h"
 #include "test.h"
 
 #define SITES "\nDetails:\n\n"

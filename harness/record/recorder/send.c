@@ -41,7 +41,7 @@ static void send_arena_changes_in(const volatile uint64_t *malloc_counters) {
   static struct { uint64_t count, bytes; } sent[MOST_JVM_TAGS];
   const struct plan *plan = &channel->plan;
   for (size_t tag = 0; tag < plan->tag_count; tag++) {
-    const volatile uint64_t *arenas = malloc_counters + (2 * tag + 1) * plan->counter_words;
+    const volatile uint64_t *arenas = malloc_counters + arena_counter(plan->counter_words, tag);
     uint64_t added_count = arenas[COUNTER_COUNT] - sent[tag].count;
     uint64_t added_bytes = arenas[COUNTER_BYTES] - sent[tag].bytes;
     if (!added_count && !added_bytes) continue;

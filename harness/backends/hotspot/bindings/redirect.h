@@ -3,7 +3,7 @@
 #ifndef SCN_HOTSPOT_BINDINGS_REDIRECT_H
 #define SCN_HOTSPOT_BINDINGS_REDIRECT_H
 
-#include "backends/hotspot/bindings/bindings.h"
+#include "hotspot/loaded.h"
 
 typedef void (*any_function)(void);
 #define STAND_IN(function) (any_function)(function)

@@ -1,10 +1,5 @@
-#include "backends/hotspot/drive/blocks.h"
-
-#include "backends/hotspot/drive/c_heap.h"
-#include "backends/hotspot/drive/frames.h"
-#include "backends/hotspot/drive/tags.h"
-
-enum { MOST_OVERHEAD_BYTES = 64 };
+/* Blocks and their limits on the real library. */
+#include "backends/hotspot/drive/drive.h"
 
 void begin_allocating(struct backend *backend, int tag) {
   /* Beforehand, while the library's own allocations are not being counted. */

@@ -1,6 +1,9 @@
-#include "backends/hotspot/drive/c_heap.h"
-
-#include "backends/hotspot/drive/arena_layout.h"
+/* Keeps the scenario's memory apart from the library's own.
+ *
+ * During a scenario's heap operation, a thread runs HotSpot's real os::malloc, on the guarded heap.
+ * At any other time it is the library that allocates, for its records or its reports. That goes
+ * straight to libc, so that the tracker counts nothing but the scenario. */
+#include "backends/hotspot/drive/drive.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -48,7 +51,7 @@ static void libc_free(void *memory) {
 
 /* The library's calls of its os:: layer. */
 
-/* Like os::realloc, it takes no bytes for one, where libc would free the block. */
+/* os::realloc makes a size of 0 into 1, where libc would free the block. */
 static word reallocate_own(word block, size_t bytes) {
   if (own_allocations_until_failure > 0 && --own_allocations_until_failure == 0) return 0;
   return (word)realloc((void *)block, MAX(bytes, 1));
@@ -79,9 +82,10 @@ static void os_free(word block, word tag) {
     free((void *)block);
 }
 
-/* The library's own arenas: 23 keeps the stacks of files in one, and later releases the text of a
- * report's stacks. Each gets more room than it can fill, so it never takes a chunk from the pools,
- * and no counter learns of it. A scenario's arenas are made by CALL, which does not come here. */
+/* The library's own arenas: JDK 23 keeps the stacks of files in one, and later releases the text of
+ * a report's stacks. Each gets more room than it can fill, so it never takes a chunk from the
+ * pools, and no counter learns of it. A scenario's arenas are made by CALL, which does not come
+ * here. */
 
 enum { OWN_ARENA_BYTES = 1 << 30 };
 

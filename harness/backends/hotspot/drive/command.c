@@ -1,10 +1,7 @@
-#include "backends/hotspot/drive/command.h"
+/* HotSpot's diagnostic command VM.native_memory, run without jcmd. */
+#include "backends/hotspot/drive/drive.h"
 
-#include "backends/hotspot/drive/c_heap.h"
-#include "backends/hotspot/drive/guard.h"
-#include "backends/hotspot/drive/stream.h"
-
-enum { FROM_ATTACH = 2, MOST_OPTIONS = 16, OPTION_NAME_WORD = 2 };
+enum { MOST_OPTIONS = 16 };
 
 /* Of the command that this thread constructed last. */
 static _Thread_local struct {

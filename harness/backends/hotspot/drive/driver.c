@@ -1,23 +1,5 @@
 #include "backends/hotspot/drive/driver.h"
-
-#include "backends/hotspot/drive/arenas.h"
-#include "backends/hotspot/drive/blocks.h"
-#include "backends/hotspot/drive/c_heap.h"
-#include "backends/hotspot/drive/counters.h"
-#include "backends/hotspot/drive/frames.h"
-#include "backends/hotspot/drive/guard.h"
-#include "backends/hotspot/drive/jvm_figures.h"
-#include "backends/hotspot/drive/locks.h"
-#include "backends/hotspot/drive/messages.h"
-#include "backends/hotspot/drive/os_memory.h"
-#include "backends/hotspot/drive/own_failures.h"
-#include "backends/hotspot/drive/readable.h"
-#include "backends/hotspot/drive/refusals.h"
-#include "backends/hotspot/drive/regions.h"
-#include "backends/hotspot/drive/reports.h"
-#include "backends/hotspot/drive/stack_pages.h"
-#include "backends/hotspot/drive/start.h"
-#include "backends/hotspot/drive/tags.h"
+#include "backends/hotspot/drive/drive.h"
 
 static struct step_result dispatch(struct backend *backend, const struct step *step) {
   const struct op *op = step->op;
@@ -125,9 +107,8 @@ static struct step_result apply(struct backend *backend, const struct step *step
   if (is_unchecked_refusal(op)) return (struct step_result){.end = STEP_WITHHELD};
   if (!library_has_tag(step->tag)) return lacks_tag(backend, step->tag);
   if (!library_has_tag(op->high_tag)) return lacks_tag(backend, op->high_tag);
-  set_site(step->site);
+  rest_of_jvm_step(step->site);
   counters_may_change();
-  forget_probed_page();
   bool is_command = op->verb == VERB_BASELINE || op->verb == VERB_REPORT;
   return is_command ? run_command_alone(backend, step) : run_guarded(backend, step);
 }
@@ -180,9 +161,9 @@ static struct step_result read_figure(struct backend *backend, nmt_tag tag, nmt_
     return step_unavailable("HotSpot keeps no total peak of committed or arena memory");
   bool is_malloc_peak =
       figure == NMT_MALLOC_PEAK || figure == NMT_MALLOC_PEAK_COUNT || figure == NMT_ARENA_PEAK;
-  if (is_malloc_peak && !counters_keep_malloc_peaks())
+  if (is_malloc_peak && loaded.counter_words <= COUNTER_PEAK_BYTES)
     return lacks_peaks(backend, NMT_FEATURE_MALLOC_PEAKS, "peaks");
-  if (figure == NMT_MMAP_PEAK && !counters_keep_mmap_peaks())
+  if (figure == NMT_MMAP_PEAK && loaded.mmap_words <= MMAP_PEAK)
     return lacks_peaks(backend, NMT_FEATURE_MMAP_PEAKS, "peak of committed memory");
   return ask(backend, answer_figure, &(struct question){.tag = tag, .figure = figure});
 }

@@ -1,6 +1,5 @@
-#include "backends/hotspot/drive/guard.h"
-
-#include "backends/hotspot/drive/stream.h"
+/* Calls into the library that come back even if it ends in a fatal error or crashes. */
+#include "backends/hotspot/drive/drive.h"
 
 #include <setjmp.h>
 #include <signal.h>

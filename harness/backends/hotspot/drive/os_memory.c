@@ -1,6 +1,8 @@
-#include "backends/hotspot/drive/os_memory.h"
-
-#include "backends/hotspot/drive/tags.h"
+/* HotSpot's os:: layer, which maps real pages and tells the tracker.
+ *
+ * Where it leaves the address to the kernel, it gets the first free one from the scenario's on, so
+ * that every run prints the same. */
+#include "backends/hotspot/drive/drive.h"
 
 #include <errno.h>
 #include <sys/mman.h>

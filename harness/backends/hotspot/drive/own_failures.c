@@ -1,7 +1,5 @@
-#include "backends/hotspot/drive/own_failures.h"
-
-#include "backends/hotspot/drive/c_heap.h"
-#include "backends/hotspot/drive/guard.h"
+/* Tries a baseline or a report with each of the library's own allocations failing in turn. */
+#include "backends/hotspot/drive/drive.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,6 +1,5 @@
-#include "backends/hotspot/drive/refusals.h"
-
-#include "backends/hotspot/drive/guard.h"
+/* How a real library meets an operation that the scenario says must be refused. */
+#include "backends/hotspot/drive/drive.h"
 
 bool is_unchecked_refusal(const struct op *op) {
   static const nmt_status unchecked[] = {

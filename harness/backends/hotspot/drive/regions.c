@@ -1,10 +1,5 @@
-#include "backends/hotspot/drive/regions.h"
-
-#include "backends/hotspot/drive/counters.h"
-#include "backends/hotspot/drive/frames.h"
-#include "backends/hotspot/drive/locks.h"
-#include "backends/hotspot/drive/stack_pages.h"
-#include "backends/hotspot/drive/tags.h"
+/* Regions, thread stacks and memory files on the real library. */
+#include "backends/hotspot/drive/drive.h"
 
 /* As HotSpot's inline callers do: nothing with tracking off, and else the call under the lock. */
 static struct step_result record(const struct backend *backend, enum binding binding,
@@ -48,7 +43,7 @@ struct step_result drive_split(struct backend *backend, const struct step *step)
 }
 
 /* ThreadStackTracker takes the lock itself. Before it existed, these steps were inline: an empty
- * block counts the thread, and 8 takes the whole stack as committed. */
+ * block counts the thread, and JDK 8 takes the whole stack as committed. */
 
 struct step_result drive_thread_start(struct backend *backend, const struct step *step) {
   if (!is_tracking(backend)) return step_status(NMT_OK);
@@ -99,38 +94,33 @@ struct step_result drive_file_free(struct backend *backend, const struct step *s
       (const word[MOST_ARGUMENTS]){(word)step->object, step->address, step->bytes});
 }
 
-/* How each of HotSpot's regions starts. */
-struct region {
-  word base, bytes;
-};
-
-/* Laid out as a C++ object with one virtual method, which returns whether to go on. */
+/* A VirtualMemoryWalker. Its one virtual method, do_allocation_site, returns whether to go on. */
 struct walker {
-  bool (*const *methods)(struct walker *, const struct region *);
+  bool (*const *methods)(struct walker *, const struct region_start *);
   GArray *extents;
   word address, bytes_from_address;
 };
 
-static bool add_extent(struct walker *walker, const struct region *region) {
+static bool add_extent(struct walker *walker, const struct region_start *region) {
   struct extent extent = {.base = region->base, .bytes = region->bytes};
   g_array_append_val(walker->extents, extent);
   return true;
 }
 
-static bool look_for_address(struct walker *walker, const struct region *region) {
+static bool look_for_address(struct walker *walker, const struct region_start *region) {
   word offset = walker->address - region->base;
   if (offset < region->bytes) walker->bytes_from_address = region->bytes - offset;
   return walker->bytes_from_address == 0;
 }
 
 void collect_regions(GArray *extents) {
-  static bool (*const methods[])(struct walker *, const struct region *) = {add_extent};
+  static bool (*const methods[])(struct walker *, const struct region_start *) = {add_extent};
   struct walker walker = {methods, .extents = extents};
   CALL(BIND_WALK_REGIONS, (word)&walker);
 }
 
 size_t bytes_to_region_end(uintptr_t address) {
-  static bool (*const methods[])(struct walker *, const struct region *) = {look_for_address};
+  static bool (*const methods[])(struct walker *, const struct region_start *) = {look_for_address};
   struct walker walker = {methods, .address = address};
   CALL(BIND_WALK_REGIONS, (word)&walker);
   return walker.bytes_from_address;

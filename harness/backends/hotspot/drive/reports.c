@@ -1,13 +1,5 @@
-#include "backends/hotspot/drive/reports.h"
-
-#include "backends/hotspot/drive/command.h"
-#include "backends/hotspot/drive/counters.h"
-#include "backends/hotspot/drive/guard.h"
-#include "backends/hotspot/drive/messages.h"
-#include "backends/hotspot/drive/stream.h"
-#include "backends/hotspot/drive/system_map.h"
-#include "backends/hotspot/drive/tags.h"
-#include "backends/hotspot/drive/ties.h"
+/* Reports, baselines and pp on the real library. */
+#include "backends/hotspot/drive/drive.h"
 #include "replay/outcome.h"
 #include "support/text_file.h"
 
@@ -17,7 +9,7 @@ static word open_output(void) {
   return stream_open(&output, (size_t)MOST_TRANSCRIPT_MEGABYTES * MEGABYTE + 2);
 }
 
-/* 8 takes a scale of one byte for a mistake, and prints no unit after it has said so. */
+/* JDK 8's NMTUtil::scale_name has ShouldNotReachHere for a scale of 1, and then returns no unit. */
 static const char *detail_in_bytes(void *backend) {
   tolerate_unreachable(!nmt_profile_scale_bytes(((struct backend *)backend)->profile, "1"));
   add_lost_block();
@@ -71,6 +63,52 @@ static struct step_result print_error_report(struct backend *backend, const stru
   return take_output(backend, step);
 }
 
+static bool maps_a_stack(const struct scenario *scenario) {
+  for (guint i = 0; i < scenario->ops->len; i++) {
+    const struct op *op = scenario_op(scenario, i);
+    if (op->verb == VERB_OS_RESERVE && op->tag == NMT_TAG_THREAD_STACK) return true;
+  }
+  return false;
+}
+
+static bool has_no_region(void) {
+  g_autoptr(GArray) regions = g_array_new(FALSE, FALSE, sizeof(struct extent));
+  collect_regions(regions);
+  return regions->len == 0;
+}
+
+/* Why the printer behind `jcmd System.map` cannot run here, or NULL. */
+static const char *system_map_obstacle(const struct backend *backend) {
+  if (!is_expected(BIND_PRINT_SYSTEM_MAP)) return "this release has no System.map";
+  if (maps_a_stack(backend->scenario))
+    return "System.map needs a running JVM to name the thread of a stack";
+  if (is_tracking(backend) && has_no_region())
+    return "System.map needs a region, as every JVM has one";
+  return NULL;
+}
+
+/* From JDK 26 on, the printer allocates in the current thread's arena. Every field of this thread
+ * leads to an arena of one chunk, which is large enough not to grow: a new chunk would be counted.
+ */
+static word thread_with_arena(void) {
+  enum { ROOM_BYTES = 1 << 20 };
+  static word thread[OBJECT_WORDS], arena[ARENA_WORDS], chunk[ARENA_WORDS];
+  static word room[ROOM_BYTES / sizeof(word)];
+  for (size_t i = 0; i < OBJECT_WORDS; i++) thread[i] = (word)arena;
+  *arena_position(arena) =
+      (struct arena_position){(word)chunk, (word)chunk, (word)room, (word)room + ROOM_BYTES};
+  return (word)thread;
+}
+
+static void print_system_map(word stream) {
+  static bool has_thread_storage;
+  if (!has_thread_storage) CALL(BIND_CREATE_THREAD_STORAGE, 0);
+  has_thread_storage = true;
+  CALL(BIND_SET_CURRENT_THREAD, thread_with_arena());
+  CALL(BIND_PRINT_SYSTEM_MAP, stream);
+  CALL(BIND_SET_CURRENT_THREAD, 0);
+}
+
 static struct step_result print_map(struct backend *backend, const struct step *step) {
   const char *obstacle = system_map_obstacle(backend);
   if (obstacle) return step_unavailable(obstacle);
@@ -80,18 +118,17 @@ static struct step_result print_map(struct backend *backend, const struct step *
 
 /* JFR's two events have these figures, in bytes. */
 static struct step_result print_usage(const struct backend *backend, const struct step *step) {
-  enum { WITH_STACKS_BLOCKS_AND_REGIONS = 0x010101 }; /* three bools */
   if (!is_expected(BIND_NEW_USAGE)) return step_unavailable("this release has no usage figures");
   if (!is_tracking(backend)) return step_status(NMT_OK); /* JFR then sends none */
   word object[OBJECT_WORDS], usage = (word)object;
-  CALL(BIND_NEW_USAGE, usage, WITH_STACKS_BLOCKS_AND_REGIONS);
+  CALL(BIND_NEW_USAGE, usage, USAGE_OF_EVERYTHING);
   CALL(BIND_REFRESH_USAGE, usage);
   g_string_printf(step->printed, "total reserved=%zu committed=%zu\n",
                   CALL(BIND_USAGE_TOTAL_RESERVED, usage), CALL(BIND_USAGE_TOTAL_COMMITTED, usage));
-  for (word number = 0; number < tag_count(); number++)
-    g_string_append_printf(
-        step->printed, "%s reserved=%zu committed=%zu\n", (const char *)CALL(BIND_TAG_NAME, number),
-        CALL(BIND_USAGE_RESERVED, usage, number), CALL(BIND_USAGE_COMMITTED, usage, number));
+  for (word number = 0; number < loaded.tag_count; number++)
+    g_string_append_printf(step->printed, "%s reserved=%zu committed=%zu\n",
+                           loaded.tags[number].name, CALL(BIND_USAGE_RESERVED, usage, number),
+                           CALL(BIND_USAGE_COMMITTED, usage, number));
   return step_status(NMT_OK);
 }
 

@@ -1,5 +1,8 @@
-#include "backends/hotspot/drive/stack_pages.h"
-
+/* The pages of thread stacks that a scenario has touched.
+ *
+ * A scenario's stacks are only recorded, at addresses that this process may not be able to map. So
+ * HotSpot's own probe runs on a real copy of the range, in which just those pages are resident. */
+#include "backends/hotspot/drive/drive.h"
 #include "support/page_table.h"
 
 #include <errno.h>

@@ -1,102 +1,87 @@
-#include "backends/hotspot/drive/start.h"
-
-#include "backends/hotspot/drive/arena_layout.h"
-#include "backends/hotspot/drive/c_heap.h"
-#include "backends/hotspot/drive/command.h"
-#include "backends/hotspot/drive/counters.h"
-#include "backends/hotspot/drive/frames.h"
-#include "backends/hotspot/drive/guard.h"
-#include "backends/hotspot/drive/jvm_figures.h"
-#include "backends/hotspot/drive/locks.h"
-#include "backends/hotspot/drive/messages.h"
-#include "backends/hotspot/drive/os_memory.h"
-#include "backends/hotspot/drive/readable.h"
-#include "backends/hotspot/drive/stack_pages.h"
-#include "backends/hotspot/drive/tags.h"
-#include "backends/hotspot/process/locate.h"
+/* Loads a libjvm.so into this process, and starts its tracker without a JVM.
+ *
+ * HotSpot's tracker is global, so a process holds one library and replays one scenario.
+ * docs/real-library.md lists every intervention. */
+#include "backends/hotspot/drive/drive.h"
+#include "backends/hotspot/drive/driver.h"
 
 #include <unistd.h>
 
-/* None of them is part of the tracker's arithmetic or printing. */
 static const struct redirection *const interventions[] = {
-    c_heap_redirections,
-    command_redirections,
-    frames_redirections,
-    guard_redirections,
-    jvm_figures_redirections,
-    locks_redirections,
-    messages_redirections,
-    os_memory_redirections,
-    readable_redirections,
-    stack_pages_redirections,
-    NULL,
+    c_heap_redirections,    command_redirections,     guard_redirections,
+    os_memory_redirections, rest_of_jvm_redirections, stack_pages_redirections,
+    streams_redirections,   threads_redirections,     NULL,
 };
 
-/* NULL for a product build. 8 has it only at the end of its release's name. */
-static const char *debug_level(const char *release) {
-  if (!is_bound(BIND_DEBUG_LEVEL))
-    return g_regex_match_simple("-[a-z]*debug$", release, 0, 0) ? strrchr(release, '-') + 1 : NULL;
-  const char *level = (const char *)CALL(BIND_DEBUG_LEVEL, 0);
-  return g_str_equal(level, "release") ? NULL : level;
-}
+/* The library's own, by an op's tag. NULL for one that it lacks. */
+static const struct build_tag *tags[NMT_TAG_COUNT + MOST_OWN_TAGS];
 
-static const char *identify_build(const struct library *library, GError **error) {
-  if (!bind_identity(library, error)) return NULL;
-  const char *release = (const char *)CALL(BIND_VM_RELEASE, 0), *level = debug_level(release);
-  if (level) {
-    g_set_error(error, SCN_ERROR, 0,
-                "this is a debug build (%s), whose objects have other layouts; scn drives product "
-                "builds, which are configured with --with-debug-level=release",
-                level);
-    return NULL;
-  }
-  g_autofree char *version = jdk_version(release);
-  if (!version)
-    g_set_error(error, SCN_ERROR, 0, "its release, '%s', has no version number", release);
-  return g_intern_string(version);
-}
+bool library_has_tag(int tag) { return tag == NMT_TAG_TOTAL || tags[tag]; }
+word tag_number(int tag) { return (word)(tags[tag] - loaded.tags); }
 
-static bool has_basic_tags(GError **error) {
+static bool find_tags(GError **error) {
+  for (size_t i = 0; i < loaded.tag_count; i++)
+    if (!loaded.tags[i].is_its_own) tags[loaded.tags[i].tag] = &loaded.tags[i];
   static const nmt_tag needed[] = {NMT_TAG_NONE, NMT_TAG_THREAD_STACK, NMT_TAG_CHUNK};
   for (size_t i = 0; i < G_N_ELEMENTS(needed); i++) {
     if (library_has_tag(needed[i])) continue;
-    g_set_error(error, SCN_ERROR, 0, "%s lacks the tag %s", bound_symbol(BIND_TAG_TITLE)->name,
-                nmt_tag_name(needed[i]));
+    g_set_error(error, SCN_ERROR, 0, "this build has no tag %s", nmt_tag_name(needed[i]));
     return false;
   }
   return true;
 }
 
-const char *load_hotspot(struct library *library, GError **error) {
-  /* 8 and 11 set their tracker up while loading, at the level that the launcher left here. */
+static void find_own_tags(const GPtrArray *names) {
+  for (size_t own = 0; own < names->len; own++)
+    for (const struct build_tag *tag = loaded.tags; tag < loaded.tags + loaded.tag_count; tag++)
+      if (tag->is_its_own && g_ascii_strcasecmp(tag->name, names->pdata[own]) == 0)
+        tags[NMT_TAG_COUNT + own] = tag;
+}
+
+static bool can_be_driven(GError **error) {
+  if (loaded.debug_level) {
+    g_set_error(error, SCN_ERROR, 0,
+                "this is a debug build (%s); scn drives product builds, which are configured with "
+                "--with-debug-level=release",
+                loaded.debug_level);
+    return false;
+  }
+  enum binding driven[FIRST_BINDING_NOT_DRIVEN];
+  for (enum binding it = 0; it < FIRST_BINDING_NOT_DRIVEN; it++) driven[it] = it;
+  if (!build_has_needed(&loaded, driven, G_N_ELEMENTS(driven), error)) return false;
+  if (bound_symbol(BIND_BASELINE)->bytes >=
+      bound_symbol(BIND_MALLOC_COUNTERS)->bytes + bound_symbol(BIND_MMAP_COUNTERS)->bytes)
+    return find_tags(error);
+  g_set_error(error, SCN_ERROR, 0, "its MemBaseline is too small to start with the counters");
+  return false;
+}
+
+bool load_hotspot(struct library *library, GError **error) {
+  /* JDK 8 and 11 set their tracker up while loading, at the level that the launcher left here. */
   g_autofree char *variable = g_strdup_printf("NMT_LEVEL_%d", getpid());
   g_setenv(variable, "detail", TRUE);
-  const char *version = library_load(library, error) ? identify_build(library, error) : NULL;
-  if (!version || !bind_library(library, version, error)) return NULL;
-  tags_read();
-  if (!has_basic_tags(error) || !find_counter_layout(error) ||
+  if (!load_build(library, error) || !can_be_driven(error) ||
       !redirect(library, interventions, error))
-    return NULL;
+    return false;
 
   CALL(BIND_OS_INIT, 0);
-  messages_enable();
+  if (is_bound(BIND_START_LOG)) CALL(BIND_START_LOG, 0); /* turns warnings on, as a JVM has them */
   locks_create();
   if (is_bound(BIND_CREATE_POOLS)) CALL(BIND_CREATE_POOLS, 0);
   if (is_bound(BIND_CREATE_POOL_LOCK)) CALL(BIND_CREATE_POOL_LOCK, 0);
-  return find_arena_layout(error) ? version : NULL;
+  return find_arena_layout(error);
 }
 
 void start_tracker(const struct scenario *scenario) {
   static const char *const words[] = {
       [NMT_LEVEL_OFF] = "off", [NMT_LEVEL_SUMMARY] = "summary", [NMT_LEVEL_DETAIL] = "detail"};
   guard_start();
-  frames_start(scenario);
-  tags_start(scenario);
-  jvm_figures_start();
+  rest_of_jvm_start(scenario);
+  find_own_tags(scenario->own_tags);
   VARIABLE(const char *, BIND_LEVEL_FLAG) = words[scenario->level];
   CALL(BIND_START_TRACKER, scenario->level);
   if (is_bound(BIND_STACK_WALKABLE)) VARIABLE(bool, BIND_STACK_WALKABLE) = true;
-  /* Up to 17 the table is an array that loading has already put sites in. */
+  /* Up to JDK 17 the table is an array that loading has already put sites in. */
   const struct symbol *sites = bound_symbol(BIND_SITE_TABLE);
   if (sites->bytes > sizeof(word)) memset(sites->address, 0, sites->bytes);
   counters_start(scenario);

@@ -1,4 +1,6 @@
-#include "backends/hotspot/drive/ties.h"
+/* HotSpot lists call sites of exactly equal size in hash order. This puts them in the reference's
+ * order: by frame addresses, then by tag. Nothing else moves, not even sizes that round alike. */
+#include "backends/hotspot/drive/drive.h"
 
 #define SITES_HEADING "Details:\n\n"
 

@@ -3,6 +3,7 @@
 #include "backends/hotspot/process/locate.h"
 #include "backends/hotspot/process/runtime.h"
 #include "backends/hotspot/process/server.h"
+#include "hotspot/build.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -38,30 +38,3 @@ char *locate_libjvm(const char *path, GError **error) {
                 path, home);
   return found;
 }
-
-char *jdk_version(const char *vm_release) {
-  if (g_regex_match_simple("^25\\.\\d+-b\\d", vm_release, 0, 0)) {
-    const char *update = vm_release + strlen("25.");
-    return g_strdup_printf("8.0.%.*s", (int)strcspn(update, "-"), update);
-  }
-  if (!g_ascii_isdigit(*vm_release)) return NULL;
-  size_t length = strspn(vm_release, G_CSET_DIGITS ".");
-  /* Early-access builds differ only in their build number. */
-  if (g_str_has_prefix(vm_release + length, "-ea+")) {
-    length += strlen("-ea+");
-    length += strspn(vm_release + length, G_CSET_DIGITS);
-  }
-  return g_strndup(vm_release, length);
-}
-
-const nmt_profile *nearest_profile(const char *version) {
-  long feature = strtol(version, NULL, 10), least_distance = LONG_MAX;
-  const nmt_profile *nearest = NULL, *profile = NULL;
-  for (size_t i = 0; (profile = nmt_profile_at(i)); i++) {
-    long distance = labs(strtol(nmt_profile_build(profile), NULL, 10) - feature);
-    if (distance > least_distance) continue;
-    least_distance = distance;
-    nearest = profile;
-  }
-  return nearest;
-}

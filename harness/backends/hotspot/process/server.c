@@ -1,9 +1,6 @@
 #include "backends/hotspot/process/server.h"
 
 #include "backends/hotspot/drive/driver.h"
-#include "backends/hotspot/drive/start.h"
-#include "backends/hotspot/drive/tags.h"
-#include "backends/hotspot/process/locate.h"
 #include "backends/hotspot/process/runtime.h"
 #include "replay/replay.h"
 
@@ -22,7 +19,6 @@
 
 struct server {
   const struct exchange *exchange;
-  const nmt_profile *profile;
   char *scratch; /* the folder that children run in, where HotSpot may write an hs_err file */
   int child_output;
 };
@@ -54,7 +50,7 @@ static G_NORETURN void run_child(const struct server *server) {
   if (!scenario) _exit(EXIT_FAILURE);
 
   struct outcome *outcome =
-      replay(driver_start(scenario, server->profile),
+      replay(driver_start(scenario, loaded.profile),
              &(struct observer){.before = note_progress, .context = exchange->shared});
   GBytes *packed = outcome_pack(outcome);
   replace_contents(exchange->file, g_bytes_get_data(packed, NULL), g_bytes_get_size(packed));
@@ -91,12 +87,12 @@ static G_NORETURN void refuse(const struct exchange *exchange, const char *probl
   leave();
 }
 
-static void greet(const struct exchange *exchange, const char *version) {
-  g_autoptr(GString) lines = g_string_new(version);
-  g_auto(GStrv) tags = unknown_tag_names();
-  for (char **tag = tags; *tag; tag++) {
-    accept_library_tag(*tag);
-    g_string_append_printf(lines, "\n%s", *tag);
+static void greet(const struct exchange *exchange) {
+  g_autoptr(GString) lines = g_string_new(loaded.version);
+  for (size_t i = 0; i < loaded.tag_count; i++) {
+    if (!loaded.tags[i].is_its_own) continue;
+    accept_library_tag(loaded.tags[i].name);
+    g_string_append_printf(lines, "\n%s", loaded.tags[i].name);
   }
   replace_contents(exchange->file, lines->str, lines->len);
   exchange->shared->loaded = true;
@@ -110,14 +106,12 @@ static int remove_entry(const char *path, const struct stat *status, int type,
 
 static G_NORETURN void serve_here(struct library *library, const struct exchange *exchange) {
   GError *error = NULL;
-  const char *version = load_hotspot(library, &error);
-  if (!version) {
+  if (!load_hotspot(library, &error)) {
     advise_on_runtime(error);
     refuse(exchange, error->message);
   }
   struct server server = {
       .exchange = exchange,
-      .profile = nearest_profile(version),
       .scratch =
           g_canonicalize_filename("scn-XXXXXX", g_canonicalize_filename(g_get_tmp_dir(), NULL)),
       .child_output = memfd_create("output", 0),
@@ -126,7 +120,7 @@ static G_NORETURN void serve_here(struct library *library, const struct exchange
     refuse(exchange, g_strdup_printf("no scratch folder can be made in %s, for running it: %s",
                                      g_get_tmp_dir(), g_strerror(errno)));
   fcntl(server.child_output, F_SETFL, O_APPEND);
-  greet(exchange, version);
+  greet(exchange);
   while (pass_turn(exchange->socket) && await_turn(exchange->socket, 0)) serve_one(&server);
   nftw(server.scratch, remove_entry, FOPEN_MAX, FTW_DEPTH | FTW_PHYS);
   leave();

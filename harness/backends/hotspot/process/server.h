@@ -5,8 +5,8 @@
 #ifndef SCN_HOTSPOT_PROCESS_SERVER_H
 #define SCN_HOTSPOT_PROCESS_SERVER_H
 
-#include "backends/hotspot/bindings/library.h"
 #include "backends/hotspot/process/exchange.h"
+#include "hotspot/library.h"
 
 /* For a process that was just forked. `runtime` is the folder of the C runtime to load the library
  * under, or NULL for this process's own. */

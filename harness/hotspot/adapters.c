@@ -1,29 +1,15 @@
-#include "backends/hotspot/bindings/adapters.h"
+/* For each signature that differs from the arguments of CALL, the steps from those to it. */
+#include "hotspot/loaded.h"
+#include "hotspot/table.h"
 
 #define WITH(...) call_symbol(symbol, (const word[MOST_ARGUMENTS]){__VA_ARGS__})
 
 /* The library started its tracker while it was loading, at detail level. */
 word finish_launchers_start(const struct symbol *symbol, const word arguments[MOST_ARGUMENTS]) {
   static const int numbers[] = {
-      [NMT_LEVEL_OFF] = 0, [NMT_LEVEL_SUMMARY] = 2, [NMT_LEVEL_DETAIL] = 3};
+      [NMT_LEVEL_SUMMARY] = JVM_LEVEL_SUMMARY, [NMT_LEVEL_DETAIL] = JVM_LEVEL_DETAIL};
   VARIABLE(int, BIND_LEVEL) = VARIABLE(int, BIND_LAUNCHER_LEVEL) = numbers[arguments[0]];
   return WITH(0);
-}
-
-static word read_element(const struct symbol *table, size_t index) {
-  return index < table->bytes / sizeof(word) ? ((const word *)table->address)[index] : 0;
-}
-
-word read_title(const struct symbol *symbol, const word arguments[MOST_ARGUMENTS]) {
-  return read_element(symbol, arguments[0]);
-}
-
-word read_name_of_pair(const struct symbol *symbol, const word arguments[MOST_ARGUMENTS]) {
-  return read_element(symbol, 2 * arguments[0]);
-}
-
-word read_title_of_pair(const struct symbol *symbol, const word arguments[MOST_ARGUMENTS]) {
-  return read_element(symbol, 2 * arguments[0] + 1);
 }
 
 /* The constructor or the destructor of a guard that keeps nothing in itself. */

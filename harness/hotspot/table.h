@@ -1,11 +1,15 @@
 /* The shape of the table of bindings. */
-#ifndef SCN_HOTSPOT_BINDINGS_TABLE_H
-#define SCN_HOTSPOT_BINDINGS_TABLE_H
+#ifndef SCN_HOTSPOT_TABLE_H
+#define SCN_HOTSPOT_TABLE_H
 
-#include "backends/hotspot/bindings/bindings.h"
+#include "hotspot/build.h"
 
-/* Takes the arguments of CALL, and uses the symbol in the way that this alternative needs. */
-typedef word adapter(const struct symbol *symbol, const word arguments[MOST_ARGUMENTS]);
+/* In adapters.c. */
+adapter finish_launchers_start, with_scratch_object, with_map_lock, retag_whole_region;
+adapter split_then_retag, reserve_tag_last, reserve_with_hint, reserve_aligned_with_tag;
+adapter reserve_aligned_then_retag, reserve_aligned_in_no_file, reserve_at_tag_first;
+adapter reserve_at_tag_last, reserve_at_then_retag, reserve_at_in_no_file, find_site_by_marker;
+adapter find_site_by_bucket, new_arena_of_some_kind, report_if_tracking, store_int, store_word;
 
 struct alternative {
   const char *name; /* the whole mangled name */
@@ -30,9 +34,9 @@ struct binding_row {
 
 extern const struct binding_row binding_rows[BINDING_COUNT];
 
+/* NULL is no bound. */
+bool is_within(const char *version, const char *since, const char *before);
 /* A build between two profiles must have a feature only if both of them have it. */
 bool is_needed(const struct need *need, const char *version);
-
-word call_symbol(const struct symbol *function, const word arguments[MOST_ARGUMENTS]);
 
 #endif

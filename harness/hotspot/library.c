@@ -1,30 +1,40 @@
-#include "backends/hotspot/bindings/library.h"
-
-#include "backends/hotspot/bindings/renames.h"
+#include "hotspot/library.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <libelf.h>
 #include <link.h>
 #include <unistd.h>
-
-struct symbol_table {
-  const Elf64_Sym *symbols;
-  size_t count;
-  const char *names;
-  size_t names_bytes;
-};
 
 struct library {
   char *path;
   int descriptor;
   Elf *elf;
-  struct symbol_table local, dynamic;
-  GHashTable *index; /* from a name to its place in `local` */
-  struct renames *renames;
+  Dwfl *session;
+  GArray *symbols;
+  GHashTable *by_name, *renames;
   uintptr_t load_bias;
 };
+
+Dwfl *symbols_begin(void) {
+  static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_linux_proc_find_elf,
+                                           .find_debuginfo = dwfl_standard_find_debuginfo};
+  g_unsetenv("DEBUGINFOD_URLS"); /* libdw has no other switch for its client */
+  return dwfl_begin(&callbacks);
+}
+
+GArray *module_symbols(Dwfl_Module *module) {
+  GArray *symbols = g_array_new(FALSE, FALSE, sizeof(struct symbol));
+  for (int i = 1, count = dwfl_module_getsymtab(module); i < count; i++) {
+    GElf_Sym entry;
+    GElf_Addr address = 0;
+    const char *name = dwfl_module_getsym_info(module, i, &entry, &address, NULL, NULL, NULL);
+    if (name && entry.st_shndx != SHN_UNDEF && entry.st_size > 0)
+      g_array_append_val(symbols,
+                         ((struct symbol){name, (void *)address, entry.st_size, entry.st_other}));
+  }
+  return symbols;
+}
 
 static Elf_Scn *next_section(Elf *elf, Elf_Scn *after, Elf64_Word type) {
   while ((after = elf_nextscn(elf, after)))
@@ -32,29 +42,16 @@ static Elf_Scn *next_section(Elf *elf, Elf_Scn *after, Elf64_Word type) {
   return NULL;
 }
 
-static struct symbol_table read_symbols(Elf *elf, Elf64_Word type) {
-  Elf_Scn *section = next_section(elf, NULL, type);
-  const Elf_Data *symbols = section ? elf_getdata(section, NULL) : NULL;
-  const Elf_Data *names =
-      symbols ? elf_getdata(elf_getscn(elf, elf64_getshdr(section)->sh_link), NULL) : NULL;
-  if (!names || !names->d_buf || !memchr((char *)names->d_buf + names->d_size - 1, '\0', 1))
-    return (struct symbol_table){0};
-  return (struct symbol_table){symbols->d_buf, symbols->d_size / sizeof(Elf64_Sym), names->d_buf,
-                               names->d_size};
-}
-
-static const char *name_at(const struct symbol_table *table, size_t index) {
-  return index < table->count && table->symbols[index].st_name < table->names_bytes
-             ? table->names + table->symbols[index].st_name
-             : "";
-}
-
-static bool exports(const struct library *library, const char *name) {
-  for (size_t i = 0; i < library->dynamic.count; i++)
-    if (library->dynamic.symbols[i].st_shndx != SHN_UNDEF &&
-        g_str_equal(name_at(&library->dynamic, i), name))
-      return true;
-  return false;
+/* Whether most are local. With no debug file, libdw gives the exported ones and no error. */
+static bool index_symbols(struct library *library) {
+  library->session = symbols_begin();
+  Dwfl_Module *module = dwfl_report_elf(library->session, "libjvm", library->path, -1, 0, true);
+  library->symbols = module_symbols(module);
+  for (guint i = 0; i < library->symbols->len; i++) {
+    struct symbol *symbol = &g_array_index(library->symbols, struct symbol, i);
+    g_hash_table_insert(library->by_name, (char *)symbol->name, symbol);
+  }
+  return 2 * dwfl_module_getsymtab_first_global(module) > dwfl_module_getsymtab(module);
 }
 
 static const char *find_problem(struct library *library) {
@@ -69,47 +66,38 @@ static const char *find_problem(struct library *library) {
 #ifndef __x86_64__
   return "this machine's processor is not x86-64, the only one that --jvm supports";
 #endif
-  library->local = read_symbols(library->elf, SHT_SYMTAB);
-  library->dynamic = read_symbols(library->elf, SHT_DYNSYM);
-  if (library->dynamic.count == 0)
+  if (!next_section(library->elf, NULL, SHT_DYNSYM))
     return "this library is truncated or damaged: it exports nothing";
-  if (!exports(library, "gHotSpotVMStructs"))
+  bool has_local_symbols = index_symbols(library);
+  if (!g_hash_table_contains(library->by_name, "gHotSpotVMStructs"))
     return "this is not HotSpot, the only JVM that has NMT";
-  if (library->local.count == 0)
-    return "this library is stripped, and NMT's functions can only be found in its symbol table "
-           "(.symtab)";
+  if (!has_local_symbols)
+    return "this library is stripped, and its debug file is neither beside it, under the name in "
+           "its .gnu_debuglink, nor in /usr/lib/debug; a libjvm.diz must be unzipped first";
   return NULL;
-}
-
-static GHashTable *index_symbols(const struct symbol_table *table) {
-  GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
-  for (size_t i = 1; i < table->count; i++)
-    if (table->symbols[i].st_shndx != SHN_UNDEF)
-      g_hash_table_insert(index, (char *)name_at(table, i), GSIZE_TO_POINTER(i));
-  return index;
 }
 
 struct library *library_open(const char *path, GError **error) {
   struct library *library = g_new0(struct library, 1);
   library->path = g_strdup(path);
   library->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  library->by_name = g_hash_table_new(g_str_hash, g_str_equal);
   const char *problem = find_problem(library);
   if (problem)
     g_set_error(error, SCN_ERROR, 0, "scn: %s: %s", path, problem);
   else
     library->renames = renames_parse(g_getenv(RENAMES_VARIABLE), error);
-  if (!library->renames) {
-    library_close(library);
-    return NULL;
-  }
-  library->index = index_symbols(&library->local);
-  return library;
+  if (library->renames) return library;
+  library_close(library);
+  return NULL;
 }
 
 void library_close(struct library *library) {
   if (!library) return;
-  if (library->index) g_hash_table_unref(library->index);
-  renames_free(library->renames);
+  g_hash_table_unref(library->by_name);
+  g_clear_pointer(&library->renames, g_hash_table_unref);
+  g_clear_pointer(&library->symbols, g_array_unref);
+  dwfl_end(library->session);
   elf_end(library->elf);
   if (library->descriptor >= 0) close(library->descriptor);
   g_free(library->path);
@@ -133,19 +121,14 @@ bool library_load(struct library *library, GError **error) {
   return true;
 }
 
-static size_t place_of(const struct library *library, const char *name) {
-  return GPOINTER_TO_SIZE(g_hash_table_lookup(library->index, name));
-}
-
 /* The old name serves a library that lacks the new one, so that two builds can be compared. */
 struct symbol library_symbol(const struct library *library, const char *name) {
   g_autofree char *new_name = renames_apply(library->renames, name);
-  size_t place = place_of(library, new_name);
-  if (!place) place = place_of(library, name);
-  if (!place) return (struct symbol){0};
-  const Elf64_Sym *found = &library->local.symbols[place];
-  return (struct symbol){name_at(&library->local, place),
-                         (void *)(library->load_bias + found->st_value), found->st_size};
+  const struct symbol *found = g_hash_table_lookup(library->by_name, new_name);
+  if (!found) found = g_hash_table_lookup(library->by_name, name);
+  if (!found) return (struct symbol){0};
+  return (struct symbol){found->name, (void *)(library->load_bias + (uintptr_t)found->address),
+                         found->bytes, found->other};
 }
 
 struct library_code library_code(const struct library *library) {
@@ -162,6 +145,13 @@ struct library_code library_code(const struct library *library) {
   return (struct library_code){0};
 }
 
+static const char *import_name(Elf *elf, size_t index) {
+  Elf_Scn *table = next_section(elf, NULL, SHT_DYNSYM);
+  GElf_Sym entry;
+  if (!gelf_getsym(elf_getdata(table, NULL), (int)index, &entry)) return NULL;
+  return elf_strptr(elf, elf64_getshdr(table)->sh_link, entry.st_name);
+}
+
 void **library_import_slot(const struct library *library, const char *name) {
   for (Elf_Scn *section = NULL; (section = next_section(library->elf, section, SHT_RELA));) {
     const Elf_Data *data = elf_getdata(section, NULL);
@@ -170,7 +160,7 @@ void **library_import_slot(const struct library *library, const char *name) {
       Elf64_Xword info = relocations[i].r_info;
       bool is_import =
           ELF64_R_TYPE(info) == R_X86_64_JUMP_SLOT || ELF64_R_TYPE(info) == R_X86_64_GLOB_DAT;
-      if (is_import && g_str_equal(name_at(&library->dynamic, ELF64_R_SYM(info)), name))
+      if (is_import && g_strcmp0(import_name(library->elf, ELF64_R_SYM(info)), name) == 0)
         return (void **)(library->load_bias + relocations[i].r_offset);
     }
   }

@@ -1,22 +1,17 @@
-/* The functions and variables of HotSpot that the driver calls, reads or redirects.
- *
- * Each has one row in table.c, with its names in the releases that we know. A process binds one
- * library, once; the bindings then do not change, so threads may share them. */
-#ifndef SCN_HOTSPOT_BINDINGS_BINDINGS_H
-#define SCN_HOTSPOT_BINDINGS_BINDINGS_H
-
-#include "backends/hotspot/bindings/library.h"
-
-/* HotSpot's functions take and return integers and pointers, each of which fits a word. */
-typedef uintptr_t word;
-
-enum { MOST_ARGUMENTS = 6 };
+/* The functions and variables of HotSpot that scn calls, reads, redirects or hooks. Each has one
+ * row in table.c, with its names in the releases that we know. */
+#ifndef SCN_HOTSPOT_BINDINGS_H
+#define SCN_HOTSPOT_BINDINGS_H
 
 /* The comments give the arguments of CALL, which are the same for every release. */
 enum binding {
   /* Which build this is. */
   BIND_VM_RELEASE,
   BIND_DEBUG_LEVEL,
+  BIND_TAG_PAIRS, /* a name and a title for each tag */
+  BIND_TAG_TITLES,
+  BIND_MALLOC_COUNTERS,
+  BIND_MMAP_COUNTERS,
 
   /* Starting the tracker. */
   BIND_OS_INIT,
@@ -27,8 +22,6 @@ enum binding {
   BIND_STACK_WALKABLE,
   BIND_CREATE_POOLS,
   BIND_CREATE_POOL_LOCK,
-  BIND_TAG_TITLE, /* number: its title, or 0 past the last */
-  BIND_TAG_NAME,  /* number: its name in the source */
   BIND_SITE_TABLE,
 
   /* Locks. */
@@ -44,7 +37,7 @@ enum binding {
   BIND_JAVA_THREAD_UNLOCK,
 
   /* Regions, stacks and files. */
-  BIND_RESERVE,  /* address, bytes, stack, tag, whether 8 takes it as committed */
+  BIND_RESERVE,  /* address, bytes, stack, tag, whether JDK 8 takes it as committed */
   BIND_COMMIT,   /* address, bytes, stack */
   BIND_UNCOMMIT, /* address, bytes */
   BIND_RELEASE,  /* address, bytes */
@@ -85,8 +78,6 @@ enum binding {
   BIND_CLEAN_POOLS,
 
   /* Figures and reports. */
-  BIND_MALLOC_COUNTERS,
-  BIND_MMAP_COUNTERS,
   BIND_BASELINE,
   BIND_TAKE_BASELINE,
   BIND_TTY,
@@ -149,25 +140,28 @@ enum binding {
   BIND_UNREACHABLE,
   BIND_OUT_OF_MEMORY,
 
+  /* Only the recorder and the benchmark need the rest. */
+  FIRST_BINDING_NOT_DRIVEN,
+  BIND_COMMIT_IN_REGION = FIRST_BINDING_NOT_DRIVEN,
+  BIND_SNAPSHOT_REGIONS,
+  BIND_SNAPSHOT_STACKS,
+  BIND_ADD_FILE_FIGURES,
+  BIND_RECORD_MALLOC,
+  BIND_RECORD_FREE,
+  BIND_DEACCOUNT,
+  BIND_SITE_OF_MARKER,
+  BIND_NEW_UNSIZED_ARENA,
+  BIND_GROW_ARENA,
+  BIND_EMPTY_ARENA,
+  BIND_MOVE_ARENA,
+  BIND_RETAG_ARENA,
+  BIND_PROTECT,
+  BIND_GUARD,
+  BIND_UNGUARD,
+  BIND_IS_STARTED,
+  BIND_BEFORE_EXIT,
+
   BINDING_COUNT
 };
-
-/* Binds the rows that say which build this is, and nothing else. The library must be loaded. */
-bool bind_identity(const struct library *library, GError **error);
-/* Binds every row. The error names each symbol that this version must have and lacks. */
-bool bind_library(const struct library *library, const char *version, GError **error);
-
-/* Called in place of a row that the library lacks, and may lack. It gets the symbol's description,
- * and does not return. */
-void on_missing_binding(void (*handler)(const char *description));
-
-bool is_bound(enum binding binding);
-/* Whether it is bound, or would be in a later update of this release. */
-bool is_expected(enum binding binding);
-const struct symbol *bound_symbol(enum binding binding);
-word call_binding(enum binding binding, const word arguments[MOST_ARGUMENTS]);
-
-#define CALL(binding, ...) call_binding(binding, (const word[MOST_ARGUMENTS]){__VA_ARGS__})
-#define VARIABLE(type, binding) (*(type *)bound_symbol(binding)->address)
 
 #endif

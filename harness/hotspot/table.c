@@ -1,5 +1,5 @@
 /* One row for each binding. When HotSpot renames something, its row gets one more alternative. */
-#include "backends/hotspot/bindings/adapters.h"
+#include "hotspot/table.h"
 
 // clang-format off
 #define ALWAYS {0}
@@ -7,9 +7,11 @@
 #define BEFORE(version) {.before = (version)}
 #define BETWEEN(first, end) {.since = (first), .before = (end)}
 #define WHERE(name) {.follows_feature = true, .feature = NMT_FEATURE_##name}
+#define WITH_FILES SINCE("23") /* which is between two profiles */
 
 #define AS(symbol) {.name = (symbol)}
 #define AS_BEFORE(version, symbol) {.name = (symbol), .before = (version)}
+#define AS_SINCE(version, symbol) {.name = (symbol), .since = (version)}
 #define THROUGH(function, symbol) {.name = (symbol), .adapt = (function)}
 
 /* The type of tags has had three names, and each is a part of every signature that takes a tag. */
@@ -19,7 +21,7 @@
   THROUGH(function, head "8MEMFLAGS" tail), \
   THROUGH(function, head "10MemoryType" tail)
 
-/* In 26 the static functions moved to a nested class, and methods took over their old names. */
+/* In JDK 26 the static functions moved to a nested class, and methods took over their old names. */
 #define REGIONS "_ZN20VirtualMemoryTracker"
 #define AS_INSTANCE(tail) AS(REGIONS "8Instance" tail)
 #define AS_STATIC(tail) AS_BEFORE("26", REGIONS tail)
@@ -34,13 +36,20 @@ const struct binding_row binding_rows[BINDING_COUNT] = {
     {AS("_ZN19Abstract_VM_Version10vm_releaseEv")}},
   [BIND_DEBUG_LEVEL] = {"Abstract_VM_Version::jdk_debug_level", SINCE("11"),
     {AS("_ZN19Abstract_VM_Version15jdk_debug_levelEv")}},
+  [BIND_TAG_PAIRS] = {"NMTUtil::_strings", SINCE("20"), {AS("_ZN7NMTUtil8_stringsE")}},
+  [BIND_TAG_TITLES] = {"NMTUtil::_memory_type_names", BEFORE("20"),
+    {AS("_ZN7NMTUtil18_memory_type_namesE")}},
+  [BIND_MALLOC_COUNTERS] = {"MallocMemorySummary::_snapshot", ALWAYS,
+    {AS("_ZN19MallocMemorySummary9_snapshotE")}},
+  [BIND_MMAP_COUNTERS] = {"VirtualMemorySummary::_snapshot", ALWAYS,
+    {AS("_ZN20VirtualMemorySummary9_snapshotE")}},
 
   [BIND_OS_INIT] = {"os::init", ALWAYS, {AS("_ZN2os4initEv")}},
   [BIND_LEVEL_FLAG] = {"the flag NativeMemoryTracking", ALWAYS, {AS("NativeMemoryTracking")}},
   [BIND_START_TRACKER] = {"MemTracker::initialize", ALWAYS,
     {AS("_ZN10MemTracker10initializeEv"),
      THROUGH(finish_launchers_start, "_ZN10MemTracker4initEv")}},
-  [BIND_LEVEL] = {"MemTracker::_tracking_level", BEFORE("18"),
+  [BIND_LEVEL] = {"MemTracker::_tracking_level", ALWAYS,
     {AS("_ZN10MemTracker15_tracking_levelE")}},
   [BIND_LAUNCHER_LEVEL] = {"MemTracker::_cmdline_tracking_level", BEFORE("17.0.4"),
     {AS("_ZN10MemTracker23_cmdline_tracking_levelE")}},
@@ -48,11 +57,6 @@ const struct binding_row binding_rows[BINDING_COUNT] = {
   [BIND_CREATE_POOLS] = {"chunkpool_init", BEFORE("18"), {AS("_Z14chunkpool_initv")}},
   [BIND_CREATE_POOL_LOCK] = {"Arena::initialize_chunk_pool", SINCE("25"),
     {AS("_ZN5Arena21initialize_chunk_poolEv")}},
-  [BIND_TAG_TITLE] = {"NMTUtil's table of tags", ALWAYS,
-    {THROUGH(read_title_of_pair, "_ZN7NMTUtil8_stringsE"),
-     THROUGH(read_title, "_ZN7NMTUtil18_memory_type_namesE")}},
-  [BIND_TAG_NAME] = {"NMTUtil's names of tags", SINCE("20"),
-    {THROUGH(read_name_of_pair, "_ZN7NMTUtil8_stringsE")}},
   [BIND_SITE_TABLE] = {"MallocSiteTable::_table", ALWAYS, {AS("_ZN15MallocSiteTable6_tableE")}},
 
   [BIND_CREATE_LOCKS] = {"mutex_init", SINCE("25"), {AS("_Z10mutex_initv")}},
@@ -106,12 +110,12 @@ const struct binding_row binding_rows[BINDING_COUNT] = {
     {AS("_ZN18ThreadStackTracker19delete_thread_stackEPvm")}},
   [BIND_FIND_RESIDENT_PAGES] = {"os::first_resident_in_range", SINCE("11"),
     {AS("_ZN2os23first_resident_in_rangeEPhmRS0_Rm"), AS("_ZN2os18committed_in_rangeEPhmRS0_Rm")}},
-  [BIND_NEW_FILE] = {"MemoryFileTracker::Instance::make_file", WHERE(MEMORY_FILES),
+  [BIND_NEW_FILE] = {"MemoryFileTracker::Instance::make_file", WITH_FILES,
     {AS(FILES "9make_fileEPKc")}},
-  [BIND_ALLOCATE_IN_FILE] = {"MemoryFileTracker::Instance::allocate_memory", WHERE(MEMORY_FILES),
+  [BIND_ALLOCATE_IN_FILE] = {"MemoryFileTracker::Instance::allocate_memory", WITH_FILES,
     {AS(FILES "15allocate_memoryEPNS_10MemoryFileEmm" STACK "6MemTag"),
      AS(FILES "15allocate_memoryEPNS_10MemoryFileEmm" STACK "8MEMFLAGS")}},
-  [BIND_FREE_IN_FILE] = {"MemoryFileTracker::Instance::free_memory", WHERE(MEMORY_FILES),
+  [BIND_FREE_IN_FILE] = {"MemoryFileTracker::Instance::free_memory", WITH_FILES,
     {AS(FILES "11free_memoryEPNS_10MemoryFileEmm")}},
 
   [BIND_OS_RESERVE] = {"os::reserve_memory", ALWAYS,
@@ -154,9 +158,9 @@ const struct binding_row binding_rows[BINDING_COUNT] = {
      AS_WITH_TAG("_ZN5ArenaC1E", "m")}},
   [BIND_DESTROY_ARENA] = {"Arena's destructor", ALWAYS, {AS("_ZN5ArenaD1Ev")}},
   [BIND_NEW_OWN_ARENA] = {"the constructor of the tracker's own arenas", SINCE("23"),
-    {{"_ZN5ArenaC1E8MEMFLAGSNS_3TagE", .since = "23"}, AS("_ZN5ArenaC1E6MemTagNS_3TagEm")}},
+    {AS_SINCE("23", "_ZN5ArenaC1E8MEMFLAGSNS_3TagE"), AS("_ZN5ArenaC1E6MemTagNS_3TagEm")}},
   [BIND_DESTROY_OWN_ARENA] = {"the destructor of the tracker's own arenas", SINCE("23"),
-    {{"_ZN5ArenaD1Ev", .since = "23"}}},
+    {AS_SINCE("23", "_ZN5ArenaD1Ev")}},
   [BIND_ARENA_REALLOC] = {"Arena::Arealloc", ALWAYS,
     {AS("_ZN5Arena8AreallocEPvmmN17AllocFailStrategy13AllocFailEnumE")}},
   [BIND_SET_ARENA_SIZE] = {"Arena::set_size_in_bytes", ALWAYS,
@@ -165,10 +169,6 @@ const struct binding_row binding_rows[BINDING_COUNT] = {
     {AS("_ZN5Chunk9next_chopEPS_"), AS("_ZN5Chunk9next_chopEv")}},
   [BIND_CLEAN_POOLS] = {"ChunkPoolCleaner::task", ALWAYS, {AS("_ZN16ChunkPoolCleaner4taskEv")}},
 
-  [BIND_MALLOC_COUNTERS] = {"MallocMemorySummary::_snapshot", ALWAYS,
-    {AS("_ZN19MallocMemorySummary9_snapshotE")}},
-  [BIND_MMAP_COUNTERS] = {"VirtualMemorySummary::_snapshot", ALWAYS,
-    {AS("_ZN20VirtualMemorySummary9_snapshotE")}},
   [BIND_BASELINE] = {"MemTracker::_baseline", ALWAYS, {AS("_ZN10MemTracker9_baselineE")}},
   [BIND_TAKE_BASELINE] = {"MemBaseline::baseline", ALWAYS, {AS("_ZN11MemBaseline8baselineEb")}},
   [BIND_TTY] = {"tty", ALWAYS, {AS("tty")}},
@@ -280,5 +280,38 @@ const struct binding_row binding_rows[BINDING_COUNT] = {
   [BIND_OUT_OF_MEMORY] = {"report_vm_out_of_memory", ALWAYS,
     {AS("_Z23report_vm_out_of_memoryPKcim11VMErrorTypeS0_z"),
      AS("_Z23report_vm_out_of_memoryPKcim11VMErrorTypeS0_")}},
+
+  [BIND_COMMIT_IN_REGION] = {"RegionsTree::commit_region", ALWAYS,
+    {AS_SINCE("26", "_ZN11RegionsTree13commit_regionEPhm" STACK "RN7VMATree11SummaryDiffE"),
+     AS_BEFORE("26", "_ZN20ReservedMemoryRegion20add_committed_regionEPhm" STACK)}},
+  [BIND_SNAPSHOT_REGIONS] = {"VirtualMemorySummary::snapshot", SINCE("26"),
+    {AS_SINCE("26", "_ZN20VirtualMemorySummary8snapshotEP21VirtualMemorySnapshot")}},
+  [BIND_SNAPSHOT_STACKS] = {"VirtualMemoryTracker::Instance::snapshot_thread_stacks", SINCE("26"),
+    {AS_INSTANCE("22snapshot_thread_stacksEv")}},
+  [BIND_ADD_FILE_FIGURES] = {"MemoryFileTracker::Instance::summary_snapshot", WITH_FILES,
+    {AS(FILES "16summary_snapshotEP21VirtualMemorySnapshot")}},
+  [BIND_RECORD_MALLOC] = {"MallocTracker::record_malloc", ALWAYS,
+    {AS_WITH_TAG("_ZN13MallocTracker13record_mallocEPvm", STACK),
+     AS("_ZN13MallocTracker13record_mallocEPvm8MEMFLAGS" STACK "17NMT_TrackingLevel")}},
+  [BIND_RECORD_FREE] = {"MallocTracker::record_free_block", ALWAYS,
+    {AS("_ZN13MallocTracker17record_free_blockEPv"), AS("_ZN13MallocTracker11record_freeEPv")}},
+  [BIND_DEACCOUNT] = {"MallocTracker::deaccount", SINCE("20"),
+    {AS("_ZN13MallocTracker9deaccountEN12MallocHeader8FreeInfoE")}},
+  [BIND_SITE_OF_MARKER] = {"MallocSiteTable::malloc_site", SINCE("25"),
+    {AS("_ZN15MallocSiteTable11malloc_siteEj")}},
+  [BIND_NEW_UNSIZED_ARENA] = {"Arena's constructor without a size", BEFORE("24"),
+    {AS("_ZN5ArenaC1E8MEMFLAGSNS_3TagE"), AS("_ZN5ArenaC1E8MEMFLAGS")}},
+  [BIND_GROW_ARENA] = {"Arena::grow", ALWAYS,
+    {AS("_ZN5Arena4growEmN17AllocFailStrategy13AllocFailEnumE")}},
+  [BIND_EMPTY_ARENA] = {"Arena::destruct_contents", ALWAYS, {AS("_ZN5Arena17destruct_contentsEv")}},
+  [BIND_MOVE_ARENA] = {"Arena::move_contents", BEFORE("22"), {AS("_ZN5Arena13move_contentsEPS_")}},
+  [BIND_RETAG_ARENA] = {"ResourceArea::bias_to", BEFORE("24"),
+    {AS("_ZN12ResourceArea7bias_toE8MEMFLAGS")}},
+  [BIND_PROTECT] = {"os::protect_memory", ALWAYS, {AS("_ZN2os14protect_memoryEPcmNS_8ProtTypeEb")}},
+  [BIND_GUARD] = {"os::guard_memory", ALWAYS, {AS("_ZN2os12guard_memoryEPcm")}},
+  [BIND_UNGUARD] = {"os::unguard_memory", ALWAYS, {AS("_ZN2os14unguard_memoryEPcm")}},
+  [BIND_IS_STARTED] = {"is_init_completed", ALWAYS, {AS("_Z17is_init_completedv")}},
+  [BIND_BEFORE_EXIT] = {"before_exit", ALWAYS,
+    {AS("_Z11before_exitP10JavaThreadb"), AS("_Z11before_exitP10JavaThread")}},
 };
 // clang-format on

@@ -1,10 +1,12 @@
-#include "backends/hotspot/drive/locks.h"
+/* The tracker's locks. HotSpot takes those of regions and files in inline code, around the calls
+ * that the driver makes, so the driver takes them there too. */
+#include "backends/hotspot/drive/drive.h"
 
 static void do_nothing(void) {}
 
-/* Before 25, the only mutex in use is the one that keeps two commands apart. It needs a Java
+/* Before JDK 25, the only mutex in use is the one that keeps two commands apart. It needs a Java
  * thread, so the driver keeps them apart itself. */
-const struct redirection locks_redirections[] = {
+const struct redirection threads_redirections[] = {
     REPLACE(BIND_JAVA_THREAD_LOCK, do_nothing),
     REPLACE(BIND_JAVA_THREAD_LOCK_AS, do_nothing),
     REPLACE(BIND_JAVA_THREAD_UNLOCK, do_nothing),
@@ -20,7 +22,7 @@ void locks_create(void) {
 void lock_regions(void) { CALL(BIND_LOCK_MAP, 0); }
 void unlock_regions(void) { CALL(BIND_UNLOCK_MAP, 0); }
 
-/* From 25 on, files have no lock of their own. */
+/* From JDK 25 on, files have no lock of their own. */
 void lock_files(void) { CALL(is_bound(BIND_LOCK_FILES) ? BIND_LOCK_FILES : BIND_LOCK_MAP, 0); }
 void unlock_files(void) {
   CALL(is_bound(BIND_UNLOCK_FILES) ? BIND_UNLOCK_FILES : BIND_UNLOCK_MAP, 0);

@@ -1,16 +1,11 @@
-#include "backends/hotspot/bindings/renames.h"
-
-struct renames {
-  GHashTable *new_names; /* by old name */
-};
+#include "hotspot/library.h"
 
 static bool is_pair(const char *text) {
   return g_regex_match_simple("^[A-Za-z_]\\w*=[A-Za-z_]\\w*$", text, G_REGEX_RAW, 0);
 }
 
-struct renames *renames_parse(const char *text, GError **error) {
-  struct renames *renames = g_new(struct renames, 1);
-  renames->new_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+GHashTable *renames_parse(const char *text, GError **error) {
+  g_autoptr(GHashTable) renames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
   g_auto(GStrv) pairs = g_strsplit_set(text ? text : "", ", \t\r\n", -1);
   for (char **pair = pairs; *pair; pair++) {
     if (**pair == '\0') continue;
@@ -19,20 +14,12 @@ struct renames *renames_parse(const char *text, GError **error) {
                   "scn: " RENAMES_VARIABLE ": '%s' is not OLD=NEW, with two identifiers such as "
                   "add_committed_region=add_commit, or two mangled names",
                   *pair);
-      renames_free(renames);
       return NULL;
     }
     size_t old_length = strcspn(*pair, "=");
-    g_hash_table_insert(renames->new_names, g_strndup(*pair, old_length),
-                        g_strdup(*pair + old_length + 1));
+    g_hash_table_insert(renames, g_strndup(*pair, old_length), g_strdup(*pair + old_length + 1));
   }
-  return renames;
-}
-
-void renames_free(struct renames *renames) {
-  if (!renames) return;
-  g_hash_table_unref(renames->new_names);
-  g_free(renames);
+  return g_steal_pointer(&renames);
 }
 
 /* A mangled name spells each identifier as its length and its letters. 0 if none starts here. */
@@ -44,8 +31,8 @@ static size_t identifier_length_at(const char *at, const char **letters) {
   return length <= strlen(end) ? length : 0;
 }
 
-char *renames_apply(const struct renames *renames, const char *symbol) {
-  const char *whole = g_hash_table_lookup(renames->new_names, symbol);
+char *renames_apply(GHashTable *renames, const char *symbol) {
+  const char *whole = g_hash_table_lookup(renames, symbol);
   if (whole || !g_str_has_prefix(symbol, "_Z")) return g_strdup(whole ? whole : symbol);
   GString *renamed = g_string_new(NULL);
   for (const char *at = symbol; *at;) {
@@ -59,7 +46,7 @@ char *renames_apply(const struct renames *renames, const char *symbol) {
       continue;
     }
     g_autofree char *identifier = g_strndup(letters, length);
-    const char *new_name = g_hash_table_lookup(renames->new_names, identifier);
+    const char *new_name = g_hash_table_lookup(renames, identifier);
     if (!new_name) new_name = identifier;
     g_string_append_printf(renamed, "%zu%s", strlen(new_name), new_name);
     at = letters + length;

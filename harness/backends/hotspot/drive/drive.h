@@ -1,0 +1,171 @@
+/* What the files of the driver share, file by file. */
+#ifndef SCN_HOTSPOT_DRIVE_DRIVE_H
+#define SCN_HOTSPOT_DRIVE_DRIVE_H
+
+#include "backends/hotspot/bindings/redirect.h"
+#include "hotspot/loaded.h"
+#include "replay/backend.h"
+
+/* Each runs inside a guarded call. */
+typedef struct step_result verb_function(struct backend *backend, const struct step *step);
+
+/* Only the profile can make a step a skip. A build that lacks what its profile has goes on to the
+ * missing symbol, and the step fails with its name. */
+static inline bool release_lacks(const struct backend *backend, nmt_feature feature,
+                                 enum binding binding) {
+  return !nmt_profile_has(backend->profile, feature) && !is_bound(binding);
+}
+
+static inline bool is_tracking(const struct backend *backend) {
+  return backend->scenario->level != NMT_LEVEL_OFF;
+}
+
+extern const struct redirection c_heap_redirections[], command_redirections[], guard_redirections[],
+    os_memory_redirections[], rest_of_jvm_redirections[], stack_pages_redirections[],
+    streams_redirections[], threads_redirections[];
+
+/* start.c */
+void start_tracker(const struct scenario *scenario);
+/* `tag` is as an op has it: one of nmt_tag, the total, or one of the scenario's own. */
+bool library_has_tag(int tag);
+word tag_number(int tag);
+
+/* guard.c */
+#define OUT_OF_MEMORY "out of memory" /* in the message of HotSpot's fatal error for that */
+
+enum ending_kind {
+  RETURNED,
+  ENDED_IN_FATAL_ERROR,
+  ENDED_IN_CRASH,
+  ENDED_FOR_LACK, /* of a symbol that this build need not have, or of something like it */
+};
+
+/* Its texts last until this thread's next guarded call. */
+struct ending {
+  enum ending_kind kind;
+  const char *message;
+  const char *console; /* what the library printed to its tty meanwhile */
+};
+
+void guard_start(void);
+struct ending guarded(void (*work)(void *), void *argument);
+/* Ends the guarded call. */
+G_NORETURN G_GNUC_PRINTF(1, 2) void stop_for_lack(const char *format, ...);
+/* While this is on, the thread passes over HotSpot's ShouldNotReachHere. */
+void tolerate_unreachable(bool on);
+
+/* streams.c */
+struct stream {
+  word object[OBJECT_WORDS];
+  char *text;
+};
+
+/* Empties the stream, which is all zeros at first, and returns its outputStream*. `capacity` is the
+ * same each time. The buffer lasts as long as the process. */
+word stream_open(struct stream *stream, size_t capacity);
+void add_message(const char *text);
+/* Moves the messages so far to `text`, one a line. */
+void take_messages(GString *text);
+
+/* threads.c */
+void locks_create(void);
+void lock_regions(void);
+void unlock_regions(void);
+void lock_files(void);
+void unlock_files(void);
+
+/* rest_of_jvm.c */
+void rest_of_jvm_start(const struct scenario *scenario);
+/* Before each step: this thread's stack walks find `site`, or nothing below detail level. */
+void rest_of_jvm_step(const nmt_stack *site);
+/* That site, as a NativeCallStack that lasts until this thread's next call of this. */
+word native_stack(void);
+/* A release that does not report a figure has no place for it, and ignores it. */
+void set_classes(word instances, word arrays);
+void set_metaspace(size_t space, const struct metaspace_figures *figures);
+void set_readonly_bytes(word bytes);
+
+/* c_heap.c */
+/* This thread's heap operation takes its memory from `heap`. */
+void begin_heap_operation(nmt_allocator heap);
+/* May be called when none has begun. */
+void end_heap_operation(void);
+/* Whether the one that began last on this thread asked its heap for memory. */
+bool heap_was_asked(void);
+/* The nth of this thread's allocations for the library itself fails, counting from now. 0: none. */
+void fail_own_allocation(uint64_t nth);
+/* What is left of that count. 0 once the allocation has failed. */
+uint64_t own_allocations_left(void);
+
+/* blocks.c */
+verb_function drive_malloc, drive_realloc, drive_free, drive_zero_fill, drive_limit;
+/* Begins a heap operation, which may count a block of this tag at the step's site. */
+void begin_allocating(struct backend *backend, int tag);
+/* Ends it. `memory` is what HotSpot returned for the step's bytes. */
+nmt_status end_allocating(const struct step *step, word memory);
+
+/* arenas.c */
+verb_function drive_arena, drive_arena_alloc, drive_arena_mark, drive_arena_rollback;
+verb_function drive_arena_destroy, drive_arena_adjust, drive_pool_clean;
+/* Probes a throwaway arena. The chunk pools must exist. */
+bool find_arena_layout(GError **error);
+struct arena_position *arena_position(word *arena);
+
+/* regions.c */
+verb_function drive_reserve, drive_commit, drive_uncommit, drive_release, drive_retag, drive_split;
+verb_function drive_thread_start, drive_thread_end, drive_file, drive_file_alloc, drive_file_free;
+/* Appends a struct extent for each region. */
+void collect_regions(GArray *extents);
+/* 0 if the address is not reserved. */
+size_t bytes_to_region_end(uintptr_t address);
+
+/* stack_pages.c */
+verb_function drive_touch;
+/* For a range that is given back. */
+void forget_touched_pages(word address, word bytes);
+
+/* os_memory.c */
+verb_function drive_os_reserve, drive_os_commit, drive_os_uncommit, drive_os_release;
+/* Appends a struct extent for each mapping that the kernel has for this process. */
+void collect_mappings(GArray *extents);
+
+/* counters.c */
+void counters_start(const struct scenario *scenario);
+/* Before each step. */
+void counters_may_change(void);
+/* Around each call that takes a snapshot, which loses a block: see docs/defects.md. */
+void add_lost_block(void);
+void remove_lost_block(void);
+/* JDK 8 and 11 count a thread as an empty block, in inline code. */
+void count_stack_as_block(int change);
+/* `tag` is as an op has it. The counters must keep that figure. */
+uint64_t read_counter(int tag, nmt_figure figure);
+
+/* reports.c. One thread at a time may be in the first two, as in HotSpot's command. */
+verb_function drive_baseline, drive_report, drive_pp;
+
+/* command.c */
+/* `VM.native_memory ACTION scale=SCALE`, replies included. `scale` may be NULL. */
+void run_command(word stream, const char *action, const char *scale);
+/* Goes past the command's check of the scale, since JDK 8 has no name for bytes. */
+void print_detail_in_bytes(word stream);
+
+/* ties.c */
+/* `in_bytes` gives the same report at byte scale. */
+void order_ties(GString *report, const char *(*in_bytes)(void *context), void *context);
+
+/* own_failures.c */
+/* Each try has a process of its own, so this one stays as it was. A try may print less, or end in
+ * HotSpot's fatal error for a lack of memory. It must not crash. `run` makes the guarded call. */
+struct step_result try_each_own_failure(struct backend *backend, const struct step *step,
+                                        verb_function *run);
+
+/* refusals.c */
+/* HotSpot only asserts this, in debug builds: a product build would corrupt its records. */
+bool is_unchecked_refusal(const struct op *op);
+/* Whether a fatal error with this message is HotSpot's way of refusing as the op asks. */
+bool is_fatal_refusal(const struct op *op, const char *message);
+/* Replaces `damage` if what the library printed before a fatal error is about a corrupt block. */
+void read_damage(const char *console, const nmt_profile *profile, struct damage *damage);
+
+#endif
