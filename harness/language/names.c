@@ -12,6 +12,7 @@ bool parse_used_name(struct parser *parser, const char *what, unsigned kinds, st
   if (!scan_name(scanner, what)) return false;
   *name = g_hash_table_lookup(parser->names, scanner->word);
   if (!*name) {
+    if (is_doubtful(parser, scanner->word)) return false;
     struct suggestion suggestion = {.typed = scanner->word};
     GHashTableIter known;
     g_hash_table_iter_init(&known, parser->names);
@@ -91,6 +92,7 @@ static bool bind_new_name(struct parser *parser, struct op *op) {
   struct name *known = g_hash_table_lookup(parser->names, text);
   bool is_taken =
       known && (known->kind != kind || (known->live_count > 0 && parser->depth == 0 && !op->fails));
+  if (is_taken && is_doubtful(parser, text)) return false;
   if (is_taken)
     return scan_fail(&parser->scanner, parser->new_name_start, "'%s' already names %s (line %u)",
                      text, kind_words[known->kind], known->line);
@@ -206,18 +208,23 @@ bool parse_site_use(struct parser *parser, struct op *op) {
   return true;
 }
 
-bool check_expected_sites(struct parser *parser) {
-  struct scanner *use = NULL;
-  for (guint site = 1; !use && site < parser->scenario->sites->len; site++)
-    use = g_hash_table_lookup(parser->unmade_sites, GUINT_TO_POINTER(site));
-  if (!use) return true;
+static void check_expected_site(struct parser *parser, struct scanner *use) {
   use->at = use->word_start;
   scan_word(use, "a site", "=");
+  if (is_doubtful(parser, use->word)) return;
   struct suggestion suggestion = {.typed = use->word};
   GHashTableIter known;
   g_hash_table_iter_init(&known, parser->sites);
   for (gpointer name = NULL, site = NULL; g_hash_table_iter_next(&known, &name, &site);)
     if (!g_hash_table_contains(parser->unmade_sites, site)) suggestion_consider(&suggestion, name);
-  return scan_fail_unknown(use, "site", &suggestion,
-                           "no operation uses it, and no 'site' line defines it");
+  scan_fail_unknown(use, "site", &suggestion,
+                    "no operation uses it, and no 'site' line defines it");
+  keep_mistake(parser);
+}
+
+void check_expected_sites(struct parser *parser) {
+  for (guint site = 1; site < parser->scenario->sites->len && !parser->gives_up; site++) {
+    struct scanner *use = g_hash_table_lookup(parser->unmade_sites, GUINT_TO_POINTER(site));
+    if (use) check_expected_site(parser, use);
+  }
 }

@@ -30,6 +30,10 @@ const char *expect_problem(G_GNUC_UNUSED const struct parser *parser, const stru
     return "the overhead is one figure for all tags: write total.malloc.overhead";
   if (op->has_site && op->tag == NMT_TAG_TOTAL)
     return "a site has figures for each tag, and no total";
+  /* Elsewhere the figure itself is compared with the reference's, or with a baseline's. */
+  if (op->depends_on_timing && ((op->choice == IS_AT_LEAST && op->expected == 0) ||
+                                (op->choice == IS_AT_MOST && op->expected == UINT64_MAX)))
+    return "this holds of any figure, so it checks nothing";
   bool is_exact = op->choice == IS_EQUAL || op->choice == IS_NOT_EQUAL;
   return op->depends_on_timing && is_peak(op->figure) && is_exact
              ? "after 'together' a peak depends on timing; give it bounds with >= and <="
@@ -69,29 +73,12 @@ const char *explain_problem(const struct parser *parser, G_GNUC_UNUSED const str
   return parser->has_refusal ? NULL : "no earlier line has a fails= to explain";
 }
 
-const char *line_check_problem(const struct parser *parser, G_GNUC_UNUSED const struct op *op) {
-  return parser->has_output ? NULL : "no earlier line prints a report to look in";
-}
-
-const char *together_problem(const struct parser *parser, const struct op *op) {
-  if (parser->depth > 0) return "'together' cannot stand in a repeat";
-  return op->loop.rounds < 2 || op->loop.rounds > MOST_THREADS
-             ? "'together' takes from 2 to 64 threads"
-             : NULL;
-}
-
-static const char *problem_in_together(const struct parser *parser, const struct op *op) {
-  if (!op_has_flag(op, RUNS_TOGETHER))
-    return "this cannot stand in a 'together' block; put it before or after";
-  if (op->fails || (op->verb == VERB_REALLOC && op->mark))
-    return "in a 'together' block there is no fails= and no old=";
-  if (op->verb == VERB_REPORT && op->choice != REPORT_SUMMARY && op->choice != REPORT_DETAIL &&
-      op->choice != REPORT_SUMMARY_DIFF && op->choice != REPORT_DETAIL_DIFF)
-    return "in a 'together' block a report is a summary, a detail or a diff";
-  if (!op->has_bytes && op_has_flag(op, RUNS_TO_REGION_END))
-    return "in a 'together' block this needs its SIZE, as another thread's region may adjoin";
-  return op_has_flag(op, CHANGES_OBJECT) && op->object <= parser->objects_before_together
-             ? "each thread has blocks and arenas of its own; use a name that is new in this block"
+const char *line_check_problem(const struct parser *parser, const struct op *op) {
+  if (parser->output == NO_OUTPUT)
+    return parser->is_in_together ? "no earlier line of this block prints a report to look in"
+                                  : "no earlier line prints a report to look in";
+  return parser->output == REFUSED_OUTPUT && op->verb == VERB_EXPECT_NO_LINE
+             ? "the last report or pp has a fails=, so there is no report to look in"
              : NULL;
 }
 

@@ -6,7 +6,8 @@
 
 static const uint64_t FIRST_REGION_ADDRESS = 0x0000200000000000;
 
-static bool fail_too_many_operations(const struct parser *parser) {
+static bool fail_too_many_operations(struct parser *parser) {
+  parser->gives_up = true;
   return scan_fail(&parser->scanner, parser->verb_start,
                    "this passes the limit of %d operations after repeat", MOST_OPERATIONS);
 }
@@ -29,6 +30,8 @@ static bool open_repeat(struct parser *parser, const struct op *op) {
   if (op->verb == VERB_TOGETHER) {
     parser->is_in_together = parser->has_threads = true;
     parser->objects_before_together = parser->scenario->object_names->len - 1;
+    parser->output_before_together = parser->output;
+    parser->output = NO_OUTPUT; /* each thread looks at its own */
   }
   return true;
 }
@@ -42,10 +45,15 @@ static bool has_unnamed_site(const struct scenario *scenario, size_t first_op) {
 static bool close_repeat(struct parser *parser) {
   const struct scenario *scenario = parser->scenario;
   if (parser->depth == 0)
-    return scan_fail(&parser->scanner, parser->verb_start, "'end' without a 'repeat'");
+    return parser->is_nesting_known &&
+           scan_fail(&parser->scanner, parser->verb_start, "'end' without a 'repeat'");
   size_t opening = parser->repeats[parser->depth].op;
   parser->depth--;
-  parser->is_in_together &= parser->depth > 0;
+  if (parser->is_in_together && parser->depth == 0) {
+    parser->is_in_together = false;
+    parser->output = parser->output_before_together;
+  }
+  if (parser->mistakes->len > 0) return true; /* the block may lack a line */
   if (opening + 1 == scenario->ops->len)
     return scan_fail(&parser->scanner, parser->verb_start, "this %s has nothing in it",
                      verbs[scenario_op(scenario, opening)->verb].word);
@@ -77,7 +85,10 @@ static bool add_op(struct parser *parser, struct op *op) {
   scenario->prints |= op_prints(op);
   scenario->tests_libnmt |= op_has_flag(op, TESTS_LIBNMT) || op_reread_profile(op);
   parser->has_refusal |= op->fails != NMT_OK;
-  parser->has_output |= op_has_flag(op, PRINTS);
+  if (op_has_flag(op, PRINTS)) parser->output = op->fails ? REFUSED_OUTPUT : SOME_OUTPUT;
+  if (parser->is_in_together && !parser->shared_release && op_family(op) == FAMILY_REGION &&
+      op_has_flag(op, RUNS_TO_REGION_END) && threads_share_range(parser, op))
+    parser->shared_release = scenario->ops->len + 1;
   parser->has_check |= op->fails || op_has_flag(op, CHECKS);
   note_op_line(scenario, parser->scanner.line, parser->scanner.line_start);
   g_array_append_val(scenario->ops, *op);
@@ -92,17 +103,20 @@ static bool parse_op(struct parser *parser, enum verb verb) {
   if (op_has_flag(&op, COUNTS_FROM_ONE)) *(verb == VERB_FAIL_ALLOC ? &op.nth : &op.bytes) = 1;
   parser->new_name_start = NULL;
   parser->used_name = NULL;
-  return parse_operands(parser, &op) && bind_names(parser, &op) && add_op(parser, &op);
+  if (parse_operands(parser, &op) && bind_names(parser, &op) && add_op(parser, &op)) return true;
+  if (op_family(&op) == FAMILY_LOOP) parser->is_nesting_known = false;
+  return false;
 }
 
-/* The scanner has read the first word. */
 static bool parse_line(struct parser *parser) {
   struct scanner *scanner = &parser->scanner;
+  if (!scan_word(scanner, "a verb", "=")) return false;
   for (enum verb verb = 0; verb < VERB_COUNT; verb++)
     if (scanned_is(scanner, verbs[verb].word)) return parse_op(parser, verb);
   const struct directive *directive = scanned_directive(scanner);
   if (directive) return parse_directive(parser, directive);
 
+  parser->is_nesting_known = false;
   struct suggestion suggestion = {.typed = scanner->word};
   for (enum verb verb = 0; verb < VERB_COUNT; verb++)
     suggestion_consider(&suggestion, verbs[verb].word);
@@ -120,72 +134,98 @@ static const char *return_to(struct parser *parser, const struct op *op) {
   return scanner->at;
 }
 
-/* What can only be told once all lines are read. */
-static bool check_each_op(struct parser *parser) {
+/* `problem` may be NULL. */
+static void blame(struct parser *parser, const struct op *op, const char *problem) {
+  if (!problem) return;
+  scan_fail(&parser->scanner, return_to(parser, op), "%s", problem);
+  keep_mistake(parser);
+}
+
+/* What can only be told once all lines are read, and none is missing. */
+static void check_each_op(struct parser *parser) {
   const struct scenario *scenario = parser->scenario;
-  for (size_t i = 0; i < scenario->ops->len; i++) {
+  for (size_t i = 0; i < scenario->ops->len && !parser->gives_up; i++) {
     const struct op *op = scenario_op(scenario, i);
     const char *problem = successor_problem(op, i + 1 < scenario->ops->len ? op + 1 : NULL);
     if (!problem && (parser->has_embed || scenario->record_limit || scenario->fails_every_record))
       problem = embedding_problem(scenario, op);
-    if (problem) return scan_fail(&parser->scanner, return_to(parser, op), "%s", problem);
+    if (!problem && op->verb == VERB_TOGETHER) problem = limit_problem(scenario, op);
+    blame(parser, op, problem);
   }
-  return true;
 }
 
-static bool check_whole_file(struct parser *parser) {
-  const struct scenario *scenario = parser->scenario;
-  if (parser->depth > 0) {
-    const struct op *opening = scenario_op(scenario, parser->repeats[parser->depth].op);
-    return scan_fail(&parser->scanner, return_to(parser, opening), "this %s has no 'end'",
-                     verbs[opening->verb].word);
-  }
-  if (!scenario->prints && !parser->has_check)
-    return scan_fail(&parser->scanner, return_to(parser, NULL),
-                     "the scenario checks nothing: add an expect, a report, a pp or a fails=");
+static void check_tags(struct parser *parser) {
   const nmt_profile *profile = NULL;
   for (size_t i = 0; (profile = nmt_profile_at(i)); i++) {
     nmt_tag tag = NMT_TAG_NONE;
-    const struct op *op = scenario_uses_profile(scenario, profile)
-                              ? scenario_foreign_tag(scenario, profile, &tag)
+    const struct op *op = scenario_uses_profile(parser->scenario, profile)
+                              ? scenario_foreign_tag(parser->scenario, profile, &tag)
                               : NULL;
-    if (op)
-      return scan_fail(&parser->scanner, return_to(parser, op),
-                       "%s has no tag %s; take it out of 'profiles', or skip it",
-                       nmt_profile_name(profile), nmt_tag_name(tag));
+    if (!op) continue;
+    g_autofree char *problem =
+        g_strdup_printf("%s has no tag %s; take it out of 'profiles', or skip it",
+                        nmt_profile_name(profile), nmt_tag_name(tag));
+    blame(parser, op, problem);
+    return;
   }
-  return check_each_op(parser) && check_expected_sites(parser);
 }
 
-static bool for_each_line(struct parser *parser, bool (*take)(struct parser *parser)) {
+/* The tree lets a range be released twice, so threads may share one where only trees run. */
+static bool may_run_on_a_list(const struct scenario *scenario) {
+  for (size_t i = 0; nmt_profile_at(i); i++)
+    if (!nmt_profile_has(nmt_profile_at(i), NMT_FEATURE_TREE_MAP) &&
+        scenario_uses_profile(scenario, nmt_profile_at(i)))
+      return true;
+  return false;
+}
+
+static void check_whole_file(struct parser *parser) {
+  const struct scenario *scenario = parser->scenario;
+  bool is_whole = parser->mistakes->len == 0 && parser->depth == 0;
+  if (parser->depth > 0 && parser->is_nesting_known) {
+    const struct op *opening = scenario_op(scenario, parser->repeats[parser->depth].op);
+    g_autofree char *problem = g_strdup_printf("this %s has no 'end'", verbs[opening->verb].word);
+    blame(parser, opening, problem);
+  }
+  if (is_whole && !scenario->prints && !parser->has_check)
+    blame(parser, NULL, "the scenario checks nothing: add an expect, a report, a pp or a fails=");
+  check_tags(parser);
+  if (parser->shared_release && may_run_on_a_list(scenario))
+    blame(parser, scenario_op(scenario, parser->shared_release - 1), SHARED_RANGE);
+  if (is_whole) check_each_op(parser);
+  check_expected_sites(parser);
+}
+
+static void for_each_line(struct parser *parser, bool (*take)(struct parser *parser)) {
   struct scanner *scanner = &parser->scanner;
   scanner->line = 0;
-  for (const char *line = parser->scenario->source->str; *line;) {
+  for (const char *line = parser->scenario->source->str; *line && !parser->gives_up;) {
     scanner->line++;
     scanner->at = scanner->line_start = line;
     if (!scan_at_end(scanner)) {
       parser->verb_start = scanner->at;
-      if (!scan_word(scanner, "a verb", "=") || !take(parser)) return false;
+      if (!take(parser)) pass_over_line(parser);
     }
     line = strchrnul(scanner->at, '\n');
     if (*line) line++;
   }
-  return true;
 }
 
 static bool count_line(struct parser *parser) {
-  const struct scanner *scanner = &parser->scanner;
+  struct scanner *scanner = &parser->scanner;
+  if (!scan_word(scanner, "a verb", "=")) g_clear_error(scanner->error); /* parse_line names it */
   if (scanned_is(scanner, verbs[VERB_REPEAT].word) || scanned_is(scanner, verbs[VERB_END].word) ||
       scanned_directive(scanner))
     return true;
   return ++parser->operation_lines <= MOST_OPERATIONS || fail_too_many_operations(parser);
 }
 
-static bool parse_lines(struct parser *parser) {
+static void parse_lines(struct parser *parser) {
   /* Counting first refuses a file past the limit before gigabytes of operations are built. */
   bool may_be_too_long = parser->scenario->source->len > MOST_OPERATIONS * strlen("pp 0\n");
-  return (!may_be_too_long || for_each_line(parser, count_line)) &&
-         for_each_line(parser, parse_line) && check_whole_file(parser);
+  if (may_be_too_long) for_each_line(parser, count_line);
+  for_each_line(parser, parse_line);
+  if (!parser->gives_up) check_whole_file(parser);
 }
 
 static struct scenario *new_scenario(const char *path, GString *source) {
@@ -255,8 +295,11 @@ struct scenario *scenario_parse(const char *path, GString *source, GError **erro
   g_autoptr(GHashTable) sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GHashTable) frames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GHashTable) unmade_sites = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  g_autoptr(GPtrArray) mistakes = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GHashTable) doubtful = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  GError *mistake = NULL;
   struct parser parser = {
-      .scanner = {.path = path, .word = word, .error = error},
+      .scanner = {.path = path, .word = word, .error = &mistake},
       .scenario = scenario,
       .names = names,
       .sites = sites,
@@ -264,8 +307,12 @@ struct scenario *scenario_parse(const char *path, GString *source, GError **erro
       .unmade_sites = unmade_sites,
       .next_region_address = FIRST_REGION_ADDRESS,
       .repeats = {{.times = 1}},
+      .mistakes = mistakes,
+      .doubtful = doubtful,
+      .is_nesting_known = true,
       .new_name = new_name,
       .pointer_text = pointer_text,
   };
-  return parse_lines(&parser) ? g_steal_pointer(&scenario) : NULL;
+  parse_lines(&parser);
+  return has_no_mistakes(&parser, error) ? g_steal_pointer(&scenario) : NULL;
 }

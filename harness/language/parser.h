@@ -1,4 +1,5 @@
-/* The parser's state, shared by its parts. A function that returns false has set the error. */
+/* The parser's state, shared by its parts. A function that returns false has set the error,
+ * unless an earlier mistake is to blame. */
 #ifndef SCN_LANGUAGE_PARSER_H
 #define SCN_LANGUAGE_PARSER_H
 
@@ -22,6 +23,8 @@ struct open_repeat {
   uint64_t span;  /* the furthest that they all shift an address */
 };
 
+enum output { NO_OUTPUT, REFUSED_OUTPUT, SOME_OUTPUT };
+
 struct parser {
   struct scanner scanner;
   struct scenario *scenario;
@@ -33,9 +36,16 @@ struct parser {
   uint64_t next_region_address;
   struct open_repeat repeats[DEEPEST_REPEAT + 1]; /* the first stands for the file itself */
   size_t depth, operation_lines;
-  bool has_level, has_profiles, has_embed, has_check, has_refusal, has_output, has_threads;
+  bool has_level, has_profiles, has_embed, has_check, has_refusal, has_threads;
+  enum output output, output_before_together; /* what a check of lines would look at */
   bool is_in_together;
   uint32_t objects_before_together;
+  uint32_t shared_release; /* the first op in which threads release one range, plus 1 */
+
+  GPtrArray *mistakes;   /* their messages */
+  GHashTable *doubtful;  /* the words of the lines that have one */
+  bool is_nesting_known; /* none of those lines may open or close a block */
+  bool gives_up;
 
   /* Of the current line. */
   const char *verb_start;
@@ -72,6 +82,24 @@ const char *op_problem(const struct parser *parser, const struct op *op);
 /* Likewise, for the op that follows it, which is NULL at the end of the file. */
 const char *successor_problem(const struct op *op, const struct op *next);
 
+/* together_rules.c */
+#define SHARED_RANGE                                                                               \
+  "two threads would do this to one range; give 'together' a step= that keeps them apart"
+const char *problem_in_together(const struct parser *parser, const struct op *op);
+bool threads_share_range(const struct parser *parser, const struct op *op);
+/* Once all lines are read. */
+const char *limit_problem(const struct scenario *scenario, const struct op *together);
+
+/* mistakes.c */
+/* Keeps the error that is set, if one is, and clears it. */
+void keep_mistake(struct parser *parser);
+/* Likewise, for a line that failed. Later lines are not blamed for what it would have done. */
+void pass_over_line(struct parser *parser);
+/* Whether a line with a mistake has this word. A failure that it causes then sets no error. */
+bool is_doubtful(const struct parser *parser, const char *word);
+/* Sets one error that has them all, if there are any. */
+bool has_no_mistakes(const struct parser *parser, GError **error);
+
 /* embedding.c */
 bool parse_embed(struct parser *parser);
 bool parse_record_limit(struct parser *parser);
@@ -89,6 +117,6 @@ bool bind_names(struct parser *parser, struct op *op);
 bool parse_site_definition(struct parser *parser);
 bool parse_site_use(struct parser *parser, struct op *op);
 /* At the end: a misspelt site has only zeros, so an expect on it could pass by mistake. */
-bool check_expected_sites(struct parser *parser);
+void check_expected_sites(struct parser *parser);
 
 #endif

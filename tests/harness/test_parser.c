@@ -183,3 +183,79 @@ TEST(sites_are_stacks_names_or_addresses) {
   assert_int_equal(frames_of(scenario, 3)[0], 0x10);
   assert_null(scenario_frame(scenario, 0x10));
 }
+
+/* The lines that the error names, such as "1 3". */
+static void assert_blames(const char *text, const char *expected) {
+  g_autofree char *message = error_of(text);
+  g_autoptr(GString) lines = g_string_new(NULL);
+  for (const char *at = message; (at = strstr(at, "a.scn:")); at++)
+    g_string_append_printf(lines, "%s%lu", lines->len ? " " : "",
+                           strtoul(at + strlen("a.scn:"), NULL, 10));
+  if (!g_str_equal(lines->str, expected))
+    fail_msg("not '%s', for:\n%s\n%s", expected, text, message);
+}
+
+TEST(all_mistakes_are_named_at_once) {
+  assert_blames("reserve a 1x\nlevel full\nreserve b 1\ncomit b 1\nreport", "1 2 4");
+  assert_blames("commit a 1\nexpect gc.mmap.peak == 0 site=s\nexpect gc.mmap.peak == 0 site=t",
+                "1 2 3");
+  assert_blames("repeat 2\nfree a", "2 1");
+}
+
+TEST(what_follows_from_a_mistake_is_not_named) {
+  assert_blames("maloc a 1 tag=gc\nfree a", "1");
+  assert_blames("malloc a 1 tag=gc\nfree a 1\nmalloc a 1 tag=gc", "2");
+  assert_blames("repeat x\nreport\nend", "1");
+  assert_blames("repeat 2\nreport\nedn", "3");
+  assert_blames("repeat 2\nreport sumary\nend\nexpect-line \"a\"", "2");
+  assert_blames("report usage\nexpect-line", "2");
+  assert_blames("malloc a x tag=gc site=s\nexpect gc.malloc.size == 0 site=s", "1");
+}
+
+TEST(a_file_of_mistakes_gives_a_short_error) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (int i = 0; i < 1000; i++) g_string_append(text, "prose\n");
+  g_autofree char *message = error_of(text->str);
+  assert_has(message, "a.scn:20:1: unknown verb 'prose'");
+  assert_true(g_str_has_suffix(message, "^\na.scn: it has more mistakes than these 20"));
+}
+
+TEST(a_check_that_cannot_fail_is_a_mistake) {
+  assert_blames("report\ntogether 2\nexpect-no-line \"a\"\nend", "3");
+  assert_blames("together 2\nreport\nend\nexpect-no-line \"a\"", "4");
+  assert_blames("together 2\nreport\nexpect-no-line \"a\"\nend", "");
+  assert_blames("report summary.diff fails=no-baseline\nexpect-no-line \"a\"", "2");
+  assert_blames("report summary.diff fails=no-baseline\nexpect-line \"No baseline\"", "");
+  assert_blames("pp 1\nexpect-no-line \"a\"", "");
+  assert_blames("together 2\nbaseline\nend\nexpect gc.malloc.peak >= 0", "4");
+}
+
+#define THEN_A_CHECK "end\nexpect gc.mmap.reserved == 0\n"
+
+TEST(threads_may_not_release_one_range) {
+  assert_blames("together 2\nreserve a 8K\nrelease a 8K\n" THEN_A_CHECK, "3");
+  assert_blames("together 2 step=4K\nthread-start a 8K\nthread-end a 8K\n" THEN_A_CHECK, "3");
+  assert_blames("together 2 step=8K\nreserve a 8K\nrelease a 8K\n" THEN_A_CHECK, "");
+  assert_blames("together 2 step=8K\nrepeat 3 step=4K\nrelease 1G 4K\nend\n" THEN_A_CHECK, "3");
+  assert_blames("together 2 step=8K\nrepeat 2 step=4K\nrelease 1G 4K\nend\n" THEN_A_CHECK, "");
+  assert_blames("together 2 step=4K\nrepeat 9 step=8K\nrelease 1G 4K\nend\n" THEN_A_CHECK, "");
+  assert_blames("profiles jdk26..\ntogether 2\nreserve a 8K\nrelease a 8K\n" THEN_A_CHECK, "");
+  assert_blames("together 2\nos-reserve a 8K\nos-release a 8K\n" THEN_A_CHECK, "");
+  assert_blames("os-reserve a 8K\ntogether 2\nos-release a 8K\n" THEN_A_CHECK, "3");
+  assert_blames("together 2\nos-reserve a 8K at=1T\n" THEN_A_CHECK, "2");
+}
+
+#define FOUR_BRIEF_BLOCKS "together 4\nrepeat 100\nmalloc a 1K tag=gc\nfree a\nend\n" THEN_A_CHECK
+
+TEST(threads_may_not_come_to_a_limit) {
+  assert_blames("limit gc 4095\n" FOUR_BRIEF_BLOCKS, "2");
+  assert_blames("limit gc 4K\n" FOUR_BRIEF_BLOCKS, "");
+  assert_blames("limit total 4K\n" FOUR_BRIEF_BLOCKS, "2");
+  assert_blames("limit gc 4K\nmalloc b 1 tag=gc\n" FOUR_BRIEF_BLOCKS, "3");
+  assert_blames("limit test 1\n" FOUR_BRIEF_BLOCKS, "");
+  assert_blames("limit gc 1\nlimit gc 0\n" FOUR_BRIEF_BLOCKS, "");
+  assert_blames("limit gc 7K\ntogether 2\nrepeat 4\nmalloc a 1K tag=gc\nend\n" THEN_A_CHECK, "2");
+  assert_blames("limit gc 3K\ntogether 2\nmalloc a 1 tag=gc\nrealloc a 2K\n" THEN_A_CHECK, "2");
+  assert_blames("limit gc 1M\ntogether 2\narena a tag=gc\narena-alloc a 1M\n" THEN_A_CHECK, "2");
+  assert_blames("limit gc 9M\ntogether 2\narena a tag=gc\narena-alloc a 1M\n" THEN_A_CHECK, "");
+}
