@@ -26,13 +26,12 @@ static void pin_scenario(struct blessing *blessing, struct jvm *jvm,
   g_auto(verdict_t) verdict = {scenario, jvm_profile(jvm), jvm, .on_its_own = true};
   verdict_reach(&verdict);
   if (verdict.judgement != FAILED) {
-    refuse_scenario(blessing, scenario, jvm_label(jvm),
-                    verdict.reason ? verdict.reason
-                                   : "marked xfail, but the library agrees with the reference",
+    g_autofree char *is_right = g_strconcat("marked xfail, but ", what_is_right(scenario), NULL);
+    refuse_scenario(blessing, scenario, jvm_label(jvm), verdict.reason ? verdict.reason : is_right,
                     NULL);
     return;
   }
-  if (verdict.reference->failures->len > 0 || !verdict.real) {
+  if (!verdict.real || (verdict.reference && verdict.reference->failures->len > 0)) {
     refuse_scenario(blessing, scenario, nmt_profile_name(verdict.profile), NULL, verdict.reference);
     return;
   }
@@ -77,7 +76,7 @@ void bless_baseline(struct blessing *blessing, const struct libraries *libraries
   blessing->is_quiet = !g_file_test(libraries->baseline_folder, G_FILE_TEST_EXISTS);
   for (guint i = 0; i < libraries->selection->scenarios->len && !blessing->bad_input; i++) {
     const struct scenario *scenario = libraries->selection->scenarios->pdata[i];
-    g_autofree char *skip_reason = reason_to_skip_on_jvm(scenario, jvm, true);
+    g_autofree char *skip_reason = reason_to_skip(scenario, jvm_profile(jvm), jvm, true);
     if (skip_reason) continue;
     g_autoptr(outcome_t) real = jvm_replay(jvm, scenario);
     g_autoptr(GString) text = stable_text(blessing, jvm, scenario, real);
@@ -85,7 +84,7 @@ void bless_baseline(struct blessing *blessing, const struct libraries *libraries
     g_autofree char *path = baseline_path(libraries->baseline, scenario);
     store_outcome(blessing, path, text);
 
-    g_autofree char *no_reference = scenario_skip_reason(scenario, jvm_profile(jvm));
+    g_autofree char *no_reference = reason_to_skip(scenario, jvm_profile(jvm), NULL, false);
     if (no_reference) {
       g_autoptr(GString) failures = g_string_new(NULL);
       append_failures(failures, scenario, real);

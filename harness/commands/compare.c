@@ -5,6 +5,7 @@
 #include "compare/print.h"
 #include "golden/golden.h"
 #include "golden/selection.h"
+#include "golden/verdict.h"
 #include "support/output_file.h"
 
 /* One side of the comparison. Goldens have no profile of their own. */
@@ -47,10 +48,11 @@ static bool source_open(struct source *source, const char *word, GError **error)
 }
 
 /* The caller frees it. NULL if the side can show the scenario. */
-static char *reason_to_skip(const struct scenario *scenario, const struct source *source,
+static char *reason_to_omit(const struct scenario *scenario, const struct source *source,
                             const struct source *other) {
-  if (source->jvm && scenario->tests_libnmt) return g_strdup("it tests libnmt itself");
-  if (source->profile) return scenario_skip_reason(scenario, source->profile);
+  if (scenario->is_hotspot_only && !source->jvm)
+    return g_strdup("it is hotspot-only, so both sides must be JDKs");
+  if (source->profile) return reason_to_skip(scenario, source->profile, source->jvm, false);
   if (!scenario->prints || scenario_uses_profile(scenario, other->profile)) return NULL;
   return g_strdup_printf("it has no golden for %s", nmt_profile_name(other->profile));
 }
@@ -111,8 +113,8 @@ static void compare_replays(struct job *job, const struct scenario *scenario) {
 
 static void compare_scenario(struct job *job, const struct scenario *scenario) {
   const struct source *old = &job->sources[SIDE_OLD], *new = &job->sources[SIDE_NEW];
-  g_autofree char *reason = reason_to_skip(scenario, old, new);
-  if (!reason) reason = reason_to_skip(scenario, new, old);
+  g_autofree char *reason = reason_to_omit(scenario, old, new);
+  if (!reason) reason = reason_to_omit(scenario, new, old);
   if (reason)
     changes_omit(job->changes, OMITTED_WHOLLY, scenario->path, reason);
   else if (!old->profile)

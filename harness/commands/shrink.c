@@ -9,6 +9,7 @@
 struct shrink_goal {
   const nmt_profile *profile;
   struct jvm *jvm;
+  bool is_hotspot_only;
   char *signature;
   char *trouble; /* why the library could not be tried, or NULL */
 };
@@ -16,7 +17,7 @@ struct shrink_goal {
 /* The expects, of struct op *, at which the library finds another value than the reference. */
 static GPtrArray *differing_expects(const struct verdict *verdict) {
   GPtrArray *expects = g_ptr_array_new();
-  if (!verdict->real) return expects;
+  if (!verdict->real || !verdict->reference) return expects;
   g_autoptr(GArray) differences =
       outcome_differences(verdict->reference, verdict->real, WHAT_BOTH_TRIED);
   for (size_t i = 0; i < differences->len; i++) {
@@ -62,7 +63,7 @@ static GPtrArray *list_signatures(struct shrink_goal *goal, const struct scenari
   g_autoptr(GPtrArray) expects = differing_expects(&verdict);
   for (size_t i = 0; i < expects->len; i++)
     g_ptr_array_add(signatures, signature_of_difference(scenario, expects->pdata[i]));
-  GArray *failures = verdict.reference->failures;
+  GArray *failures = (verdict.reference ? verdict.reference : verdict.real)->failures;
   for (size_t i = 0; i < failures->len; i++)
     g_ptr_array_add(signatures,
                     signature_of_failure(scenario, &g_array_index(failures, struct failure, i)));
@@ -81,6 +82,7 @@ static bool still_fails(void *context, const char *text) {
   g_autoptr(scenario_t) scenario = scenario_parse("", g_string_new(text), NULL);
   /* Losing its `profiles` line would make the result fail only under --profile. */
   if (!scenario || (!goal->jvm && !scenario_uses_profile(scenario, goal->profile))) return false;
+  if (scenario->is_hotspot_only != goal->is_hotspot_only) return false;
   g_autoptr(GPtrArray) signatures = list_signatures(goal, scenario);
   return g_ptr_array_find_with_equal_func(signatures, goal->signature, g_str_equal, NULL);
 }
@@ -157,7 +159,9 @@ enum exit_status command_shrink(char **arguments) {
   enum exit_status status = single_open(&single, operands);
   if (status != EXIT_PASSED) return status;
 
-  struct shrink_goal goal = {.profile = single.profile, .jvm = single.jvm};
+  struct shrink_goal goal = {.profile = single.profile,
+                             .jvm = single.jvm,
+                             .is_hotspot_only = single.scenario->is_hotspot_only};
   status = print_shrunk(&goal, single.scenario);
   g_free(goal.signature);
   g_free(goal.trouble);

@@ -1,5 +1,7 @@
 #include "commands/single.h"
 
+#include "golden/verdict.h"
+
 static const nmt_profile *own_profile(const struct scenario *scenario) {
   const nmt_profile *newest = nmt_profile_default();
   for (size_t i = 0; nmt_profile_at(i) && !scenario_uses_profile(scenario, nmt_profile_default());
@@ -24,8 +26,15 @@ enum exit_status single_open(struct single *single, char **operands) {
   if (error) return input_error(error);
   if (single->jvm) single->profile = jvm_profile(single->jvm);
 
+  const char *obstacle = why_cannot_run(single->scenario, single->jvm);
+  if (obstacle) {
+    usage_error("%s is skipped: %s", operands[0], obstacle);
+    return EXIT_ALL_SKIPPED;
+  }
   nmt_tag tag = NMT_TAG_NONE;
-  if (!scenario_foreign_tag(single->scenario, single->profile, &tag)) return EXIT_PASSED;
+  if (single->scenario->is_hotspot_only ||
+      !scenario_foreign_tag(single->scenario, single->profile, &tag))
+    return EXIT_PASSED;
   usage_error("%s is skipped: %s has no tag %s", operands[0], nmt_profile_name(single->profile),
               nmt_tag_name(tag));
   return EXIT_ALL_SKIPPED;

@@ -48,8 +48,9 @@ static void check_own_files(struct search *search, const struct scenario *scenar
     bool needs_golden = scenario->prints && scenario_uses_profile(scenario, profile);
     if (!needs_golden && g_file_test(golden, G_FILE_TEST_EXISTS))
       add_orphan(search, golden,
-                 scenario->prints ? "its scenario does not use that profile"
-                                  : "its scenario prints nothing");
+                 scenario->is_hotspot_only ? "its scenario is hotspot-only"
+                 : scenario->prints        ? "its scenario does not use that profile"
+                                           : "its scenario prints nothing");
     if (!scenario->xfail_reasons[i] && g_file_test(pin, G_FILE_TEST_EXISTS))
       add_orphan(search, pin, "its scenario has no xfail for that profile");
   }

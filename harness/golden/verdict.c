@@ -67,11 +67,28 @@ static bool replay_real(struct verdict *verdict) {
   return !verdict->real->bad_input;
 }
 
+static bool only_prints(const struct outcome *outcome) {
+  for (guint i = 0; i < outcome->sections->len; i++) {
+    enum event_kind kind = section_at(outcome, i)->kind;
+    if (kind != EVENT_PRINTED && kind != EVENT_NOT_TRIED) return false;
+  }
+  return true;
+}
+
+/* A report checks nothing where there is nothing to compare it with. */
 static void skip_if_unchecked(struct verdict *verdict, const struct outcome *outcome) {
   if (outcome->lacks)
     conclude(verdict, SKIPPED, g_strdup(outcome->lacks));
   else if (!outcome_checked_something(outcome))
     conclude(verdict, SKIPPED, g_strdup("HotSpot makes none of its checks"));
+  else if (!verdict->reference && !verdict->baseline && only_prints(outcome))
+    conclude(verdict, SKIPPED,
+             g_strdup("it is hotspot-only, so its reports need an expect-line or --baseline"));
+}
+
+const char *what_is_right(const struct scenario *scenario) {
+  return scenario->is_hotspot_only ? "its checks hold on the library"
+                                   : "the library agrees with the reference";
 }
 
 static void check_xfail(struct verdict *verdict, const char *known, bool disagrees) {
@@ -82,7 +99,7 @@ static void check_xfail(struct verdict *verdict, const char *known, bool disagre
   } else if (!disagrees && !verdict->real->lacks) {
     conclude(
         verdict, FAILED,
-        g_strdup_printf("marked xfail (\"%s\"), but the library agrees with the reference", known));
+        g_strdup_printf("marked xfail (\"%s\"), but %s", known, what_is_right(verdict->scenario)));
   } else if (is_new) {
     want_blessing(
         verdict, OF_PIN,
@@ -95,7 +112,8 @@ static void check_xfail(struct verdict *verdict, const char *known, bool disagre
 
 static void check_real(struct verdict *verdict) {
   if (!replay_real(verdict)) return;
-  bool disagrees = differs_from(verdict, OF_REFERENCE) || verdict->real->failures->len > 0;
+  bool disagrees = (verdict->reference && differs_from(verdict, OF_REFERENCE)) ||
+                   verdict->real->failures->len > 0;
   if (verdict->judgement == FAILED) return;
   const char *known = verdict->on_its_own
                           ? NULL
@@ -109,7 +127,9 @@ static void check_real(struct verdict *verdict) {
 }
 
 static bool agrees_with_reference(const struct verdict *verdict) {
-  if (verdict->real->lacks || verdict->real->failures->len > 0) return false;
+  if (verdict->real->lacks || verdict->real->failures->len > 0 ||
+      verdict->scenario->is_hotspot_only)
+    return false;
   g_autoptr(outcome_t) reference = replay_on_reference(verdict->scenario, verdict->profile, NULL);
   return !reference->stopped && !outcomes_differ(reference, verdict->real, TRANSCRIPT);
 }
@@ -158,23 +178,19 @@ static bool is_newer_than_its_goldens(const struct scenario *scenario, const nmt
   return has_older;
 }
 
-char *reason_to_skip_on_jvm(const struct scenario *scenario, const struct jvm *jvm,
-                            bool has_baseline) {
-  if (scenario->tests_libnmt)
-    return g_strdup("it tests libnmt itself, and no caller in HotSpot would run");
-  /* A build may have tags that its nearest profile lacks. */
-  return has_baseline ? g_strdup(scenario->skip_reasons[profile_index(jvm_profile(jvm))])
-                      : scenario_skip_reason(scenario, jvm_profile(jvm));
+const char *why_cannot_run(const struct scenario *scenario, const struct jvm *jvm) {
+  if (!jvm) return scenario->is_hotspot_only ? "it is hotspot-only, so it needs --jvm" : NULL;
+  return scenario->tests_libnmt ? "it tests libnmt itself, and no caller in HotSpot would run"
+                                : NULL;
 }
 
-static char *reason_to_skip(const struct verdict *verdict) {
-  if (verdict->jvm)
-    return reason_to_skip_on_jvm(verdict->scenario, verdict->jvm, verdict->baseline);
-  char *reason = scenario_skip_reason(verdict->scenario, verdict->profile);
-  if (reason || verdict->on_its_own ||
-      !is_newer_than_its_goldens(verdict->scenario, verdict->profile))
-    return reason;
-  return g_strdup("this release is newer than its goldens; bless it to take the release in");
+char *reason_to_skip(const struct scenario *scenario, const nmt_profile *profile,
+                     const struct jvm *jvm, bool has_baseline) {
+  if (why_cannot_run(scenario, jvm)) return g_strdup(why_cannot_run(scenario, jvm));
+  /* A build may have tags that its nearest profile lacks, if the reference need not follow. */
+  return has_baseline || scenario->is_hotspot_only
+             ? g_strdup(scenario->skip_reasons[profile_index(profile)])
+             : scenario_skip_reason(scenario, profile);
 }
 
 static void drop_evidence(struct verdict *verdict) {
@@ -185,11 +201,18 @@ static void drop_evidence(struct verdict *verdict) {
 }
 
 void verdict_reach(struct verdict *verdict) {
-  char *skip_reason = reason_to_skip(verdict);
+  char *skip_reason =
+      reason_to_skip(verdict->scenario, verdict->profile, verdict->jvm, verdict->baseline);
+  if (!skip_reason && !verdict->jvm && !verdict->on_its_own &&
+      is_newer_than_its_goldens(verdict->scenario, verdict->profile))
+    skip_reason =
+        g_strdup("this release is newer than its goldens; bless it to take the release in");
   conclude(verdict, skip_reason ? SKIPPED : PASSED, skip_reason);
   if (skip_reason) return;
   if (verdict->baseline)
     check_baseline(verdict);
+  else if (verdict->scenario->is_hotspot_only)
+    check_real(verdict);
   else
     check_against_reference(verdict);
   if (verdict->judgement != FAILED && !verdict->blessable) drop_evidence(verdict);
@@ -226,7 +249,7 @@ void append_verdict_details(GString *text, const struct verdict *verdict, bool w
 }
 
 char *verdict_kind(const struct verdict *verdict) {
-  if (verdict->reference->failures->len > 0)
+  if (verdict->reference && verdict->reference->failures->len > 0)
     return g_strconcat(
         "reference: ", g_array_index(verdict->reference->failures, struct failure, 0).kind, NULL);
   if (verdict->real && verdict->real->failures->len > 0)

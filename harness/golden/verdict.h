@@ -32,7 +32,7 @@ struct verdict {
   enum expectation unmet;     /* the last that an outcome differed from */
   enum expectation blessable; /* what `scn bless` would put right */
   /* These are kept only after a failure, and after an xfail that has no pin. */
-  struct outcome *reference, *real;
+  struct outcome *reference, *real; /* either may be NULL, if that side did not run */
   struct outcome *stored; /* the golden, the pin or the baseline's outcome that was read last */
   char *stored_path;      /* also if it is missing */
 };
@@ -43,10 +43,14 @@ void verdict_clear(struct verdict *verdict);
 typedef struct verdict verdict_t;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(verdict_t, verdict_clear)
 
-/* Why a scenario is not run on the library at all, or NULL. The caller frees it. */
-char *reason_to_skip_on_jvm(const struct scenario *scenario, const struct jvm *jvm,
-                            bool has_baseline);
+/* Why the library, or with NULL the reference, can run no scenario of this sort; or NULL. */
+const char *why_cannot_run(const struct scenario *scenario, const struct jvm *jvm);
+/* The same, or why the scenario does not apply to that side's release. The caller frees it. */
+char *reason_to_skip(const struct scenario *scenario, const nmt_profile *profile,
+                     const struct jvm *jvm, bool has_baseline);
 
+/* What a library does that deserves no xfail. */
+const char *what_is_right(const struct scenario *scenario);
 /* The profile's name or the JDK's label. */
 const char *verdict_side(const struct verdict *verdict);
 /* Appends what failed, with or without the diffs. */

@@ -52,6 +52,9 @@ static bool parse_skip(struct parser *parser) {
 static bool parse_xfail(struct parser *parser) {
   return parse_reasons(parser, parser->scenario->xfail_reasons);
 }
+static bool parse_hotspot_only(struct parser *parser) {
+  return only_once(parser, &parser->scenario->is_hotspot_only);
+}
 static bool parse_thread_per_step(struct parser *parser) {
   return only_once(parser, &parser->scenario->thread_per_step);
 }
@@ -70,6 +73,7 @@ static const struct directive {
     {"profiles", parse_profiles},
     {"skip", parse_skip},
     {"xfail", parse_xfail},
+    {"hotspot-only", parse_hotspot_only},
     {"site", parse_site_definition},
     {"tag", parse_tag_declaration},
     {"thread-per-step", parse_thread_per_step},

@@ -50,7 +50,7 @@ size_t profile_index(const nmt_profile *profile) {
 bool scenario_uses_profile(const struct scenario *scenario, const nmt_profile *profile) {
   size_t index = profile_index(profile);
   return (scenario->profiles >> index & 1) && !scenario->skip_reasons[index] &&
-         scenario->own_tags->len == 0;
+         scenario->own_tags->len == 0 && !scenario->is_hotspot_only;
 }
 
 const struct op *scenario_foreign_tag(const struct scenario *scenario, const nmt_profile *profile,

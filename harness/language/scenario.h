@@ -46,7 +46,8 @@ struct scenario {
   bool thread_per_step, raw_counts, fails_every_record;
   uint64_t record_limit; /* 0: none */
   bool embeds[EMBED_PART_COUNT];
-  bool tests_libnmt; /* it has an `embed`, `record-limit`, `validate` or reread= */
+  bool tests_libnmt;    /* it has an `embed`, `record-limit`, `validate` or reread= */
+  bool is_hotspot_only; /* the reference never runs it, so it has no goldens */
   bool prints;
 
   GArray *ops;             /* of struct op */
@@ -85,7 +86,8 @@ void accept_library_tag(const char *name);
 size_t profile_index(const nmt_profile *profile);
 /* Returns how many there are. */
 size_t list_profile_names(const char *names[MOST_PROFILES]);
-/* Whether `run` and `bless` use this profile: it is named, and not skipped. */
+/* Whether `run` and `bless` use this profile: it is named and not skipped, and the reference
+ * can run the scenario. */
 bool scenario_uses_profile(const struct scenario *scenario, const nmt_profile *profile);
 /* The first op whose tag the profile lacks, or NULL. */
 const struct op *scenario_foreign_tag(const struct scenario *scenario, const nmt_profile *profile,

@@ -18,7 +18,7 @@ syntax keyword scnCheck contained expect expect-bytes expect-damage validate
 syntax keyword scnCheck contained expect-line expect-no-line expect-region fail-records
 syntax keyword scnRepeat contained repeat together end
 syntax keyword scnDirective contained level profiles skip xfail site tag
-syntax keyword scnDirective contained thread-per-step raw-counts fail-every-record record-limit embed
+syntax keyword scnDirective contained hotspot-only thread-per-step raw-counts fail-every-record record-limit embed
 
 syntax match scnKey /\s\@1<=\a[[:alpha:]-]*\ze\s*==\@!/
 syntax match scnNumber /[[:alnum:]_.]\@1<!\%(0x\x\+\|\d\+\)[KMGT]\=B\=\w\@!/
