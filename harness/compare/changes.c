@@ -1,5 +1,5 @@
 /* Hands each pair of reports that differ to the comparison of their wording. */
-#include "compare/recorder.h"
+#include "compare/collector.h"
 #include "replay/outcome_text.h"
 
 /* Its heading line, which may be empty, and its report. */
@@ -11,8 +11,8 @@ static char *text_of(const struct outcome_section *section, bool *is_utf8) {
   return g_utf8_make_valid(text, -1);
 }
 
-void compare_transcripts(struct recorder *recorder, const GArray *differences) {
-  size_t recorded_before = recorder->recorded;
+void compare_transcripts(struct collector *collector, const GArray *differences) {
+  size_t collected_before = collector->collected;
   bool has_reports = false, is_utf8 = true;
   for (guint i = 0; i < differences->len; i++) {
     const struct difference *difference = &g_array_index(differences, struct difference, i);
@@ -21,21 +21,21 @@ void compare_transcripts(struct recorder *recorder, const GArray *differences) {
     g_autofree char *old = text_of(difference->old, &is_utf8);
     g_autofree char *new = text_of(difference->new, &is_utf8);
     g_autofree char *heading = g_strndup(old ? old : new, strcspn(old ? old : new, "\n"));
-    recorder->heading = heading;
+    collector->heading = heading;
     if (difference->is_moved)
-      record_change(recorder, &(struct change){.kind = CHANGE_MEANING,
-                                               .title = "reports stand in another order"});
+      collect_change(collector, &(struct change){.kind = CHANGE_MEANING,
+                                                 .title = "reports stand in another order"});
     if (!old || !new)
-      record_whole_report(recorder, old ? old : new, old ? SIDE_OLD : SIDE_NEW);
+      collect_whole_report(collector, old ? old : new, old ? SIDE_OLD : SIDE_NEW);
     else if (!g_str_equal(old, new))
-      compare_reports(recorder, (const char *const[]){old, new});
-    recorder->heading = "";
+      compare_reports(collector, (const char *const[]){old, new});
+    collector->heading = "";
   }
-  if (!has_reports || recorder->recorded > recorded_before) return;
-  record_change(recorder,
-                is_utf8 ? &(struct change){.kind = CHANGE_WORDING, .title = "blank lines differ"}
-                        : &(struct change){.kind = CHANGE_MEANING,
-                                           .title = "bytes that are not UTF-8 text differ"});
+  if (!has_reports || collector->collected > collected_before) return;
+  collect_change(collector,
+                 is_utf8 ? &(struct change){.kind = CHANGE_WORDING, .title = "blank lines differ"}
+                         : &(struct change){.kind = CHANGE_MEANING,
+                                            .title = "bytes that are not UTF-8 text differ"});
 }
 
 void changes_add(struct changes *changes, const char *name, const GString *old,
@@ -44,6 +44,6 @@ void changes_add(struct changes *changes, const char *name, const GString *old,
   g_autoptr(outcome_t) before = outcome_parse(old), after = outcome_parse(new);
   g_autoptr(GArray) differences = outcome_differences(before, after, TRANSCRIPT);
   if (differences->len == 0) return;
-  struct recorder recorder = recorder_for(changes, name);
-  compare_transcripts(&recorder, differences);
+  struct collector collector = collector_for(changes, name);
+  compare_transcripts(&collector, differences);
 }

@@ -1,7 +1,7 @@
 /* Names what differs in the text of two lines that are partners. */
+#include "compare/collector.h"
 #include "compare/gist.h"
 #include "compare/matching.h"
-#include "compare/recorder.h"
 
 /* Tokens [first, end) of each side, between two that both sides have. */
 struct edit {
@@ -160,14 +160,14 @@ static bool is_commit_flag(const struct edit *edit) {
   return (!*old || !*new) && g_str_equal(both, "and committed");
 }
 
-static void record_reordering(struct recorder *recorder, struct line *old, struct line *new) {
+static void collect_reordering(struct collector *collector, struct line *old, struct line *new) {
   g_autoptr(GString) before = g_string_new(NULL), after = g_string_new(NULL);
   append_pattern(before, old, 0, old->tokens->len, true);
   append_pattern(after, new, 0, new->tokens->len, true);
   g_autofree char *title =
       g_strdup_printf("\"%s\" became \"%s\"", g_strstrip(before->str), g_strstrip(after->str));
-  record_change(recorder,
-                &(struct change){.kind = CHANGE_ORDER, .title = title, .old = old, .new = new});
+  collect_change(collector,
+                 &(struct change){.kind = CHANGE_ORDER, .title = title, .old = old, .new = new});
 }
 
 static enum highlight mark_for(const struct edit *edit, bool is_reordered) {
@@ -210,7 +210,7 @@ static bool is_part_of_a_join(const struct edit *edit) {
          has_only_blanks(edit, SIDE_NEW);
 }
 
-static void record_edit(struct recorder *recorder, const struct edit *edit) {
+static void collect_edit(struct collector *collector, const struct edit *edit) {
   enum highlight mark = edit->mark;
   if (mark == MARK_NONE || mark == MARK_MOVED) return; /* told of for the whole line */
   if (is_part_of_a_join(edit)) return;
@@ -219,13 +219,13 @@ static void record_edit(struct recorder *recorder, const struct edit *edit) {
                           : mark == MARK_PRESENCE  ? CHANGE_PRESENCE
                           : may_carry_a_fact(edit) ? CHANGE_MEANING
                                                    : CHANGE_WORDING;
-  record_change(recorder, &(struct change){.kind = kind,
-                                           .title = title,
-                                           .old = edit->lines[SIDE_OLD],
-                                           .new = edit->lines[SIDE_NEW]});
+  collect_change(collector, &(struct change){.kind = kind,
+                                             .title = title,
+                                             .old = edit->lines[SIDE_OLD],
+                                             .new = edit->lines[SIDE_NEW]});
 }
 
-void record_line_edits(struct recorder *recorder, struct line *old, struct line *new) {
+void collect_line_edits(struct collector *collector, struct line *old, struct line *new) {
   if (g_str_equal(old->text, new->text)) return;
   g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
@@ -237,8 +237,8 @@ void record_line_edits(struct recorder *recorder, struct line *old, struct line 
     mark_edit(edit, MAX(edit->mark, MARK_WORDING));
   }
 
-  record_values(recorder, old, new, labels);
-  if (is_reordered) record_reordering(recorder, old, new);
+  collect_values(collector, old, new, labels);
+  if (is_reordered) collect_reordering(collector, old, new);
   for (guint i = 0; i < edits->len; i++)
-    record_edit(recorder, &g_array_index(edits, struct edit, i));
+    collect_edit(collector, &g_array_index(edits, struct edit, i));
 }

@@ -1,6 +1,6 @@
 #include "compare/outcomes.h"
 
-#include "compare/recorder.h"
+#include "compare/collector.h"
 #include "language/line_index.h"
 #include "language/printer.h"
 #include "language/verbs.h"
@@ -16,8 +16,8 @@ static struct line *line_for(const char *operation, const char *happened) {
 }
 
 /* `texts` say how the operation ended on each side, or what it found. */
-static void record_event(struct recorder *recorder, const struct scenario *scenario,
-                         const struct outcome_section *event, const char *const texts[SIDES]) {
+static void collect_event(struct collector *collector, const struct scenario *scenario,
+                          const struct outcome_section *event, const char *const texts[SIDES]) {
   const struct op *op = scenario_op(scenario, event->op);
   const char *verb = verbs[op->verb].word;
   enum change_kind kind = event->kind == EVENT_CRASH    ? CHANGE_CRASH
@@ -34,35 +34,35 @@ static void record_event(struct recorder *recorder, const struct scenario *scena
   g_autoptr(line_t) old = line_for(operation->str, old_text);
   g_autoptr(line_t) new = line_for(operation->str, new_text);
   g_autofree char *heading = g_strdup_printf(HEADING_MARK "line %u", op_line(scenario, op));
-  recorder->heading = heading;
-  record_change(recorder, &(struct change){.kind = kind, .title = title, .old = old, .new = new});
-  record_lines(recorder, old, new);
-  recorder->heading = "";
+  collector->heading = heading;
+  collect_change(collector, &(struct change){.kind = kind, .title = title, .old = old, .new = new});
+  collect_lines(collector, old, new);
+  collector->heading = "";
 }
 
 static const char *ending_of(const struct outcome_section *section) {
   return section && section->kind != EVENT_PRINTED ? section->text : "succeeded";
 }
 
-/* Records each operation's first difference that is not between reports. Returns if there is one.
+/* Collects each operation's first difference that is not between reports. Returns if there is one.
  */
-static bool record_events(struct recorder *recorder, const struct scenario *scenario,
-                          const GArray *differences) {
+static bool collect_events(struct collector *collector, const struct scenario *scenario,
+                           const GArray *differences) {
   g_autoptr(GHashTable) ops = g_hash_table_new(NULL, NULL);
   for (guint i = 0; i < differences->len; i++) {
     const struct difference *difference = &g_array_index(differences, struct difference, i);
     const struct outcome_section *event = either_section(difference), *old = difference->old;
     if (old && (old->kind == EVENT_CRASH || event->kind == EVENT_PRINTED)) event = old;
     if (!is_of_reports(difference) && g_hash_table_add(ops, GUINT_TO_POINTER(event->op)))
-      record_event(recorder, scenario, event,
-                   (const char *const[]){ending_of(old), ending_of(difference->new)});
+      collect_event(collector, scenario, event,
+                    (const char *const[]){ending_of(old), ending_of(difference->new)});
   }
   return g_hash_table_size(ops) > 0;
 }
 
-/* Records each failure as a difference from a replay that has none. */
-static void record_failures(struct recorder *recorder, const struct scenario *scenario,
-                            const struct outcome *outcome, enum side side) {
+/* Collects each failure as a difference from a replay that has none. */
+static void collect_failures(struct collector *collector, const struct scenario *scenario,
+                             const struct outcome *outcome, enum side side) {
   g_autoptr(GHashTable) last_events = g_hash_table_new(NULL, NULL);
   for (guint i = 0; i < outcome->sections->len; i++)
     g_hash_table_insert(last_events, GUINT_TO_POINTER(section_at(outcome, i)->op),
@@ -75,7 +75,7 @@ static void record_failures(struct recorder *recorder, const struct scenario *sc
     if (!event) event = &unnoted;
     const char *texts[SIDES] = {"as the scenario says", "as the scenario says"};
     texts[side] = event->kind == EVENT_FOUND ? failure->message : event->text;
-    record_event(recorder, scenario, event, texts);
+    collect_event(collector, scenario, event, texts);
   }
 }
 
@@ -104,9 +104,9 @@ bool changes_add_outcomes(struct changes *changes, const struct scenario *scenar
   bool new_shows_less = !why_partial(old) || (why_partial(new) && !outcome_checked_something(new));
   bool differs = differences->len > 0;
   if (!take_in(changes, scenario, new_shows_less ? new : old, differs) || !differs) return false;
-  struct recorder recorder = recorder_for(changes, scenario->path);
-  bool has_events = record_events(&recorder, scenario, differences);
-  compare_transcripts(&recorder, differences);
+  struct collector collector = collector_for(changes, scenario->path);
+  bool has_events = collect_events(&collector, scenario, differences);
+  compare_transcripts(&collector, differences);
   return has_events;
 }
 
@@ -118,7 +118,7 @@ void changes_add_golden(struct changes *changes, const struct scenario *scenario
       outcome_differences(is_old ? golden : other, is_old ? other : golden, TRANSCRIPT);
   bool differs = differences->len + other->failures->len > 0;
   if (!take_in(changes, scenario, other, differs) || !differs) return;
-  struct recorder recorder = recorder_for(changes, scenario->path);
-  record_failures(&recorder, scenario, other, is_old ? SIDE_NEW : SIDE_OLD);
-  compare_transcripts(&recorder, differences);
+  struct collector collector = collector_for(changes, scenario->path);
+  collect_failures(&collector, scenario, other, is_old ? SIDE_NEW : SIDE_OLD);
+  compare_transcripts(&collector, differences);
 }

@@ -1,6 +1,6 @@
 /* Which figures of two lines that are partners changed their value, or only their spelling. */
+#include "compare/collector.h"
 #include "compare/gist.h"
-#include "compare/recorder.h"
 
 /* JDK 8 to 17 print an arena's change without the unit that its size has. */
 static long double bytes_of(const struct token *figure) {
@@ -88,7 +88,7 @@ static bool is_respelt(const struct token *figure) {
   return figure->partner && figure->mark != MARK_VALUE && !same_text(figure, figure->partner);
 }
 
-static void record_spellings(struct recorder *recorder, struct line *old, struct line *new) {
+static void collect_spellings(struct collector *collector, struct line *old, struct line *new) {
   for (guint i = 0; i < old->figures->len; i++) {
     struct token *figure = old->figures->pdata[i];
     if (!is_respelt(figure)) continue;
@@ -101,20 +101,20 @@ static void record_spellings(struct recorder *recorder, struct line *old, struct
     g_autofree char *after = g_strndup(figure->partner->text, (gsize)figure->partner->length);
     bool is_same = same_gist(before, after);
     if (is_same) g_string_append(title, " for the same value");
-    record_change(recorder, &(struct change){.kind = is_same ? CHANGE_WORDING : CHANGE_MEANING,
-                                             .title = title->str,
-                                             .old = old,
-                                             .new = new});
+    collect_change(collector, &(struct change){.kind = is_same ? CHANGE_WORDING : CHANGE_MEANING,
+                                               .title = title->str,
+                                               .old = old,
+                                               .new = new});
   }
 }
 
-void record_values(struct recorder *recorder, struct line *old, struct line *new,
-                   const GPtrArray *labels) {
-  record_spellings(recorder, old, new);
+void collect_values(struct collector *collector, struct line *old, struct line *new,
+                    const GPtrArray *labels) {
+  collect_spellings(collector, old, new);
   if (labels->len == 0) return;
   g_autofree char *subject = subject_of(old);
-  record_change(
-      recorder,
+  collect_change(
+      collector,
       &(struct change){
           .kind = CHANGE_VALUE, .title = subject, .labels = labels, .old = old, .new = new});
 }

@@ -1,4 +1,4 @@
-#include "compare/recorder.h"
+#include "compare/collector.h"
 
 const struct change_kind_row change_kinds[CHANGE_KINDS] = {
     [CHANGE_CRASH] = {1, "crash", "Crashes, hangs and errors", "a crash came or went"},
@@ -62,12 +62,12 @@ void changes_omit(struct changes *changes, enum omission omission, const char *n
   g_ptr_array_add(changes->omissions[omission], g_strconcat(name, ": ", reason, NULL));
 }
 
-struct recorder recorder_for(struct changes *changes, const char *name) {
+struct collector collector_for(struct changes *changes, const char *name) {
   struct changed_transcript *transcript = g_new(struct changed_transcript, 1);
   *transcript = (struct changed_transcript){g_utf8_make_valid(name, -1), changes->transcripts->len,
                                             g_array_new(FALSE, FALSE, sizeof(struct line_pair))};
   g_ptr_array_add(changes->transcripts, transcript);
-  return (struct recorder){.changes = changes, .transcript = transcript, .heading = ""};
+  return (struct collector){.changes = changes, .transcript = transcript, .heading = ""};
 }
 
 static int reading_order(const void *left, const void *right) {
@@ -102,9 +102,9 @@ static void add_label(struct change_group *group, const char *label) {
     g_string_append_printf(group->title, "%s %s", *list ? "," : ":", label);
 }
 
-static void add_to_group(struct recorder *recorder, const struct change *change) {
+static void add_to_group(struct collector *collector, const struct change *change) {
   enum change_kind kind = change->kind;
-  GHashTable *by_title = recorder->changes->groups_by_title[kind];
+  GHashTable *by_title = collector->changes->groups_by_title[kind];
   const char *key = change->key ? change->key : change->title;
   struct change_group *group = g_hash_table_lookup(by_title, key);
   if (!group) {
@@ -113,31 +113,31 @@ static void add_to_group(struct recorder *recorder, const struct change *change)
                                    .key = g_strdup(key),
                                    .title = g_string_new(change->title),
                                    .transcripts = g_ptr_array_new(),
-                                   .example_heading = g_strdup(recorder->heading)};
+                                   .example_heading = g_strdup(collector->heading)};
     copy_line(&group->example, SIDE_OLD, change->old, change->is_in_gap);
     copy_line(&group->example, SIDE_NEW, change->new, change->is_in_gap);
     g_hash_table_insert(by_title, group->key, group);
-    g_ptr_array_add(recorder->changes->groups, group);
+    g_ptr_array_add(collector->changes->groups, group);
   }
   GPtrArray *touched = group->transcripts;
-  if (touched->len == 0 || touched->pdata[touched->len - 1] != recorder->transcript)
-    g_ptr_array_add(touched, recorder->transcript);
+  if (touched->len == 0 || touched->pdata[touched->len - 1] != collector->transcript)
+    g_ptr_array_add(touched, collector->transcript);
   for (guint i = 0; change->labels && i < change->labels->len; i++)
     add_label(group, change->labels->pdata[i]);
   group->count++;
-  recorder->recorded++;
-  recorder->recorded_facts += change_kinds[kind].refusal != NULL;
+  collector->collected++;
+  collector->collected_facts += change_kinds[kind].refusal != NULL;
 }
 
 /* Line by line, a line that was joined to another looks lost, and its figures look new. What is
  * known of the whole report overrules that. */
-void record_change(struct recorder *recorder, const struct change *change) {
+void collect_change(struct collector *collector, const struct change *change) {
   struct change layout = {.kind = CHANGE_WORDING,
                           .title = "lines were joined, split or rearranged",
                           .old = change->old,
                           .new = change->new};
-  bool is_layout = recorder->keeps_meaning && change_kinds[change->kind].refusal;
-  add_to_group(recorder, is_layout ? &layout : change);
+  bool is_layout = collector->keeps_meaning && change_kinds[change->kind].refusal;
+  add_to_group(collector, is_layout ? &layout : change);
 }
 
 /* Takes the next blank line of a gap, which stands after its first "\n"; NULL at the end. */
@@ -148,12 +148,12 @@ static char *take_blank_line(const char **gap) {
   return g_strndup(start, (gsize)(*gap - start));
 }
 
-void record_lines(struct recorder *recorder, const struct line *old, const struct line *new) {
-  if (!recorder->changes->keeps_lines) return;
+void collect_lines(struct collector *collector, const struct line *old, const struct line *new) {
+  if (!collector->changes->keeps_lines) return;
   struct line_pair pair = {0};
   copy_line(&pair, SIDE_OLD, old, false);
   copy_line(&pair, SIDE_NEW, new, false);
-  g_array_append_val(recorder->transcript->lines, pair);
+  g_array_append_val(collector->transcript->lines, pair);
   for (const char *old_gap = old ? old->gap : "", *new_gap = new ? new->gap : "";;) {
     char *blank[SIDES] = {take_blank_line(&old_gap), take_blank_line(&new_gap)};
     if (!blank[SIDE_OLD] && !blank[SIDE_NEW]) return;
@@ -161,6 +161,6 @@ void record_lines(struct recorder *recorder, const struct line *old, const struc
     pair = (struct line_pair){0};
     for (enum side side = 0; side < SIDES; side++)
       if (blank[side]) set_side(&pair, side, blank[side], mark);
-    g_array_append_val(recorder->transcript->lines, pair);
+    g_array_append_val(collector->transcript->lines, pair);
   }
 }
