@@ -65,7 +65,7 @@ enum exit_status command_read(char **arguments) {
   else if (as_json)
     print_report_json(name, readings->pdata[0], stdout, &error);
   else if (all)
-    print_history_table(readings, stdout);
+    print_timeline(readings, stdout);
   else
     print_report_table(readings->pdata[0], stdout);
   return error ? input_error(error) : EXIT_PASSED;

@@ -16,7 +16,7 @@ static void take_report(struct java_writer *writer, nmt_report_kind kind) {
 }
 
 static void append_figure(struct java_writer *writer, const char *pattern) {
-  writer->needs[HELPER_FIGURES] = true;
+  writer->needs.helpers[HELPER_FIGURES] = true;
   g_string_append(writer->java, "figure(report, ");
   append_java_string(writer->java, pattern);
   g_string_append_c(writer->java, ')');
@@ -64,18 +64,21 @@ static void write_figure_checks(struct java_writer *writer, const nmt_report *re
   }
 }
 
-static void write_range_check(struct java_writer *writer, nmt_tracker *tracker, unsigned line,
-                              bool committed) {
-  g_autoptr(GArray) spans = list_spans(tracker, committed);
-  writer->needs[HELPER_RANGES] = true;
+static void add_if_committed(void *spans, const nmt_range_info *range) {
+  if (range->committed) spans_add(spans, span_of(range->base, range->bytes));
+}
+
+static void write_range_check(struct java_writer *writer, unsigned line, const char *state,
+                              const spans_t *spans) {
+  writer->needs.helpers[HELPER_RANGES] = true;
   writer->item_count += spans->len;
   g_string_append_printf(start_statement(writer), "checkRanges(\"line %u\", report, \"%s\"", line,
-                         committed ? "committed" : "reserved");
+                         state);
   for (guint i = 0; i < spans->len; i++) {
     g_string_append(writer->java, NEXT_ARGUMENT);
-    append_address(writer->java, writer->places, g_array_index(spans, struct span, i).start);
+    append_address(writer, spans_at(spans, i).start);
     g_string_append(writer->java, ", ");
-    append_address(writer->java, writer->places, g_array_index(spans, struct span, i).end);
+    append_address(writer, spans_at(spans, i).end);
   }
   g_string_append(writer->java, ");\n");
 }
@@ -90,7 +93,7 @@ static unsigned pseudo_stack_of_row(const struct java_writer *writer, const nmt_
 
 static void write_site_check(struct java_writer *writer, const nmt_report *report, unsigned line) {
   const char *chunk_title = nmt_profile_tag_title(nmt_profile_default(), NMT_TAG_CHUNK);
-  writer->needs[HELPER_SITES] = true;
+  writer->needs.helpers[HELPER_SITES] = true;
   g_string_append_printf(start_statement(writer), "checkSites(\"line %u\", report", line);
   for (size_t i = 0; nmt_report_row(report, i); i++) {
     const nmt_row *row = nmt_report_row(report, i);
@@ -106,18 +109,21 @@ static void write_site_check(struct java_writer *writer, const nmt_report *repor
   g_string_append(writer->java, ");\n");
 }
 
-void write_report(struct java_writer *writer, nmt_tracker *tracker, const struct op *op) {
+bool write_report(struct java_writer *writer, nmt_tracker *tracker, const struct op *op) {
   nmt_report_kind kind = (nmt_report_kind)op->choice;
   nmt_report *report = NULL;
-  if (nmt_report_take(tracker, kind, "1", &report) != NMT_OK) g_error("out of memory");
+  if (nmt_report_take(tracker, kind, "1", &report) != NMT_OK) return false;
   take_report(writer, kind);
   write_figure_checks(writer, report, op_line(writer->scenario, op));
-  if (kind == NMT_REPORT_DETAIL && writer->places->len > 0) {
-    write_range_check(writer, tracker, op_line(writer->scenario, op), false);
-    write_range_check(writer, tracker, op_line(writer->scenario, op), true);
+  if (kind == NMT_REPORT_DETAIL && writer->places->all->len > 0) {
+    g_autoptr(spans_t) committed = spans_new();
+    nmt_visit_ranges(tracker, add_if_committed, committed);
+    write_range_check(writer, op_line(writer->scenario, op), "reserved", writer->reserved);
+    write_range_check(writer, op_line(writer->scenario, op), "committed", committed);
   }
   bool has_sites = kind == NMT_REPORT_DETAIL || kind == NMT_REPORT_DETAIL_DIFF;
   if (has_sites && writer->stacks->len > 0)
     write_site_check(writer, report, op_line(writer->scenario, op));
   nmt_report_destroy(report);
+  return true;
 }

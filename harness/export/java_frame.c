@@ -1,7 +1,6 @@
 #include "export/java_frame.h"
 
 #include "export/java_text.h"
-#include "language/verbs.h"
 
 // clang-format off
 static const char common_helpers[] =
@@ -130,21 +129,14 @@ static const char start_of_class[] =
     "        String report;\n";
 // clang-format on
 
-static bool has_regions(const struct scenario *scenario) {
-  for (size_t i = 0; i < scenario->ops->len; i++) {
-    enum verb_family family = op_family(scenario_op(scenario, i));
-    if (family == FAMILY_REGION || family == FAMILY_OS) return true;
-  }
-  return false;
-}
-
 /* It has none of the user's own text, in which jtreg would find tags. */
-static void append_jtreg_header(GString *java, const struct scenario *scenario, const char *name) {
+static void append_jtreg_header(GString *java, const struct scenario *scenario, const char *name,
+                                uint64_t range_bits) {
   g_string_append(java, "/*\n"
                         " * @test\n"
                         " * @summary NMT must report what this test does under the Test tag\n");
   /* Windows cannot release a part of a reservation. */
-  if (has_regions(scenario)) g_string_append(java, " * @requires os.family != \"windows\"\n");
+  if (range_bits) g_string_append(java, " * @requires os.family != \"windows\"\n");
   g_string_append_printf(
       java,
       " * @library /test/lib\n"
@@ -167,14 +159,14 @@ static void append_opening_comment(GString *java, const struct scenario *scenari
 }
 
 void append_java_test(GString *java, const struct scenario *scenario, const char *statements,
-                      const bool needs[HELPER_COUNT]) {
+                      const struct test_needs *needs) {
   g_autofree char *name = java_class_name(scenario->path);
-  append_jtreg_header(java, scenario, name);
+  append_jtreg_header(java, scenario, name, needs->range_bits);
   g_string_append(java, imports);
   append_opening_comment(java, scenario);
   g_string_append_printf(java, "public class %s {\n%s%s    }\n%s", name, start_of_class, statements,
                          common_helpers);
   for (size_t i = 0; i < HELPER_COUNT; i++)
-    if (needs[i]) g_string_append(java, helpers[i]);
+    if (needs->helpers[i]) g_string_append(java, helpers[i]);
   g_string_append(java, "}\n");
 }

@@ -3,36 +3,50 @@
 #define SCN_EXPORT_STATEMENTS_H
 
 #include "export/java_frame.h"
-#include "export/places.h"
+#include "record/spans.h"
 #include "replay/backend.h"
 
 #define STATEMENT_INDENT "        "
+
+/* The system chooses where a test's regions lie, so each address is written as an offset from a
+ * variable. A place is the space of reservations that touch or overlap at any time. */
+struct places {
+  spans_t *all, *shared; /* by more than one reservation */
+  bool are_known;
+};
 
 struct java_writer {
   const struct scenario *scenario;
   GString *java;
   size_t item_count; /* statements, and the ranges and sites in them */
-  bool needs[HELPER_COUNT];
+  struct test_needs needs;
 
-  GArray *places;
+  struct places *places;
+  GHashTable *place_variables; /* by a place's start */
+  spans_t *reserved;           /* before the operation */
   GArray *stacks;       /* of nmt_stack: those of blocks. A pseudo stack is an index plus 1 */
   GPtrArray *variables; /* by object: a GPtrArray of its live ones' names, the newest last */
   unsigned variable_count;
 };
 
-/* `places` must have all of the scenario's reservations. */
-void java_writer_init(struct java_writer *writer, const struct scenario *scenario, GArray *places);
+/* Unless the places are known, the writer adds to them, and its text is only a draft. */
+void java_writer_init(struct java_writer *writer, const struct scenario *scenario,
+                      struct places *places);
 void java_writer_clear(struct java_writer *writer);
 
-/* For an operation that WhiteBox has, after `tracker` has seen it. */
-void write_statements(struct java_writer *writer, nmt_tracker *tracker, const struct step *step);
+bool whitebox_has_verb(const struct op *op);
+/* After `tracker` has seen the operation. Returns why a real JVM would not do it, or NULL. */
+const char *write_statements(struct java_writer *writer, nmt_tracker *tracker,
+                             const struct step *step);
 
 /* checks.c */
-void write_report(struct java_writer *writer, nmt_tracker *tracker, const struct op *op);
+/* False if the tracker has no such report. */
+bool write_report(struct java_writer *writer, nmt_tracker *tracker, const struct op *op);
 void write_expect(struct java_writer *writer, const struct op *op);
 
 /* Counts it, and returns the text to append it to. */
 GString *start_statement(struct java_writer *writer);
+void append_address(struct java_writer *writer, uint64_t address);
 /* 0 if no block has had this stack. */
 unsigned pseudo_stack_of(const struct java_writer *writer, const nmt_stack *stack);
 

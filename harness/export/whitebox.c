@@ -49,60 +49,29 @@ static const char *lack_of_malloc(const struct op *op) {
          "mtGC, mtCode or mtClass";
 }
 
-static const char *lack_of_free(const struct op *op) {
-  return op->object && op->address == 0 ? NULL : "a test can free only the start of a block";
-}
-
-static const char *lack_of_arena(const struct op *op) {
-  return op->tag == NMT_TAG_TEST ? NULL : "WhiteBox makes arenas only with tag=mtTest";
-}
-
 static const char *lack_of_report(const struct op *op) {
   if (op->choice == REPORT_AT_EXIT || op_is_hotspots_own(op))
     return "a test can check only a summary, a detail report and their diffs";
   return op->formats.as || op->formats.reread ? "a JVM prints only its own format" : NULL;
 }
 
-static const char *lack_of_expect(const struct op *op) {
+static const char *lack_of_expect(const struct scenario *scenario, const struct op *op) {
   if (op->tag != NMT_TAG_TEST)
     return "a test can expect only mtTest's figures, as the JVM's own memory is in the others";
   if (op->has_site || op->site) return "a test cannot expect a site's figure; use 'report detail'";
-  return test_figure_of(op->figure) ? NULL : "a test can expect only sizes and counts, not peaks";
+  if (!test_figure_of(op->figure)) return "a test can expect only sizes and counts, not peaks";
+  if (!arenas_disturb(scenario, test_figure_of(op->figure))) return NULL;
+  return "WhiteBox's arenas are blocks of mtTest themselves, so this figure would differ";
 }
 
-/* A verb with no row is one that WhiteBox lacks, and export refuses it. */
-static const struct {
-  bool is_there;
-  const char *(*lack)(const struct op *op);
-} calls[VERB_COUNT] = {
-    [VERB_RESERVE] = {true, lack_of_reserve},
-    [VERB_COMMIT] = {true, NULL},
-    [VERB_UNCOMMIT] = {true, NULL},
-    [VERB_RELEASE] = {true, NULL},
-    [VERB_OS_RESERVE] = {true, lack_of_reserve},
-    [VERB_OS_COMMIT] = {true, NULL},
-    [VERB_OS_UNCOMMIT] = {true, NULL},
-    [VERB_OS_RELEASE] = {true, NULL},
-    [VERB_MALLOC] = {true, lack_of_malloc},
-    [VERB_FREE] = {true, lack_of_free},
-    [VERB_ARENA] = {true, lack_of_arena},
-    [VERB_ARENA_ALLOC] = {true, NULL},
-    [VERB_ARENA_DESTROY] = {true, NULL},
-    [VERB_BASELINE] = {true, NULL},
-    [VERB_REPORT] = {true, lack_of_report},
-    [VERB_EXPECT] = {true, lack_of_expect},
-    [VERB_REPEAT] = {true, NULL},
-    [VERB_END] = {true, NULL},
-};
-
-bool whitebox_has_verb(const struct op *op) { return calls[op->verb].is_there; }
-
-char *whitebox_lacks(const struct scenario *scenario, const struct op *op) {
-  if (!whitebox_has_verb(op))
-    return g_strdup_printf("WhiteBox has no call for '%s'", verbs[op->verb].word);
-  if (op->fails) return g_strdup("WhiteBox does not tell why it refuses, so fails= has no test");
-  const char *lack = calls[op->verb].lack ? calls[op->verb].lack(op) : NULL;
-  if (!lack && op->verb == VERB_EXPECT && arenas_disturb(scenario, test_figure_of(op->figure)))
-    lack = "WhiteBox's arenas are blocks of mtTest themselves, so this figure would differ";
-  return g_strdup(lack);
+const char *whitebox_lacks(const struct scenario *scenario, const struct op *op) {
+  if (op->fails) return "WhiteBox does not tell why it refuses, so fails= has no test";
+  if (op->verb == VERB_RESERVE || op->verb == VERB_OS_RESERVE) return lack_of_reserve(op);
+  if (op->verb == VERB_MALLOC) return lack_of_malloc(op);
+  if (op->verb == VERB_FREE && (!op->object || op->address != 0))
+    return "a test can free only the start of a block";
+  if (op->verb == VERB_ARENA && op->tag != NMT_TAG_TEST)
+    return "WhiteBox makes arenas only with tag=mtTest";
+  if (op->verb == VERB_REPORT) return lack_of_report(op);
+  return op->verb == VERB_EXPECT ? lack_of_expect(scenario, op) : NULL;
 }

@@ -23,8 +23,8 @@ int fixed_tag_number(nmt_tag tag);
 /* WhiteBox counts each arena's own object as a block of mtTest, of a size that is the build's. */
 bool arenas_disturb(const struct scenario *scenario, const struct test_figure *figure);
 
-bool whitebox_has_verb(const struct op *op);
-/* Why a test cannot do this operation, or NULL if it can. The caller frees it. */
-char *whitebox_lacks(const struct scenario *scenario, const struct op *op);
+/* For a verb that WhiteBox has: why a test cannot do this operation or see what it checks, or NULL.
+ */
+const char *whitebox_lacks(const struct scenario *scenario, const struct op *op);
 
 #endif

@@ -14,6 +14,6 @@ bool print_report_json(const char *path, const struct reading *reading, FILE *ou
 bool print_json_lines(const char *path, const GPtrArray *readings, FILE *out, GError **error);
 
 /* Each category's committed memory from the first report to the last, most growth first. */
-void print_history_table(const GPtrArray *readings, FILE *out);
+void print_timeline(const GPtrArray *readings, FILE *out);
 
 #endif
