@@ -5,7 +5,7 @@
 
 #include "record/hooks.h"
 #include "record/sites.h"
-#include "record/spans.h"
+#include "support/spans.h"
 
 enum call_kind {
   CALL_RESERVE,

@@ -2,7 +2,7 @@
 #ifndef SCN_RECORD_PROCESS_H
 #define SCN_RECORD_PROCESS_H
 
-#include "record/spans.h"
+#include "support/spans.h"
 
 #include <sys/types.h>
 

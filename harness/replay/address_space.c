@@ -55,7 +55,7 @@ static uint64_t cover(const struct player *player, const GArray *extents,
 }
 
 static bool has_pages_to_compare(const struct player *player) {
-  return player->scenario->level != NMT_LEVEL_OFF && player->mapped_places->edges->len > 0;
+  return player->scenario->level != NMT_LEVEL_OFF && player->mapped_places->mapped->len > 0;
 }
 
 uint64_t committed_less_accessible(struct player *player) {

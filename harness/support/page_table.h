@@ -2,13 +2,13 @@
 #ifndef SCN_SUPPORT_PAGE_TABLE_H
 #define SCN_SUPPORT_PAGE_TABLE_H
 
-#include "support/cli.h"
+#include "support/spans.h"
 
 enum page_state { PAGES_UNMAPPED = 1 << 0, PAGES_RESERVED = 1 << 1, PAGES_COMMITTED = 1 << 2 };
 enum { PAGES_MAPPED = PAGES_RESERVED | PAGES_COMMITTED, PAGES_ANY = PAGES_MAPPED | PAGES_UNMAPPED };
 
 struct page_table {
-  GArray *edges; /* the addresses at which the state changes, rising */
+  spans_t *mapped, *committed;
 };
 
 struct page_table *page_table_new(void);

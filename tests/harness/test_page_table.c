@@ -1,4 +1,4 @@
-/* The table of edges against one state for each address. */
+/* The table against one state for each address. */
 #include "scenario_text.h"
 #include "support/page_table.h"
 

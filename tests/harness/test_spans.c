@@ -1,5 +1,5 @@
 /* Sets of spans against one bit for each address. */
-#include "record/spans.h"
+#include "support/spans.h"
 #include "scenario_text.h"
 
 enum { ADDRESSES = 32, ROUNDS = 5000 };

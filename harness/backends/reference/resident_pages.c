@@ -26,13 +26,13 @@ void forget_released_pages(struct reference *self, const struct step *step) {
   enum verb verb = step->op->verb;
   if (verb != VERB_THREAD_END && verb != VERB_RELEASE && verb != VERB_UNCOMMIT) return;
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
-  if (self->touched->edges->len > 0 && step->bytes > 0)
+  if (self->touched->mapped->len > 0 && step->bytes > 0)
     page_table_set(self->touched, step->address, step->address + step->bytes, PAGES_UNMAPPED);
 }
 
 void commit_resident_pages(struct reference *self) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
-  if (self->touched->edges->len == 0) return;
+  if (self->touched->mapped->len == 0) return;
   g_autoptr(page_table_t) stacks = stack_pages(self->tracker);
   set_running_call(&(struct call){.reference = self, .site = &(nmt_stack){{0}}});
   for (uintptr_t at = 0, end = 0; at != UINTPTR_MAX; at = end) {

@@ -1,6 +1,6 @@
 /* Sets of addresses, as sorted spans that neither overlap nor touch. */
-#ifndef SCN_RECORD_SPANS_H
-#define SCN_RECORD_SPANS_H
+#ifndef SCN_SUPPORT_SPANS_H
+#define SCN_SUPPORT_SPANS_H
 
 #include "support/cli.h"
 
@@ -31,6 +31,10 @@ void spans_add(spans_t *set, struct span span);
 void spans_remove(spans_t *set, struct span span);
 void spans_remove_all(spans_t *set, const spans_t *others);
 void spans_keep_only(spans_t *set, const spans_t *others);
+
+bool spans_hold(const spans_t *set, uint64_t address);
+/* The next address above `address` at which a span starts or ends, or UINT64_MAX. */
+uint64_t spans_next_edge(const spans_t *set, uint64_t address);
 
 /* The part of the set that lies in `span`, as a new set. */
 spans_t *spans_within(const spans_t *set, struct span span);

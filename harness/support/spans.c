@@ -1,4 +1,4 @@
-#include "record/spans.h"
+#include "support/spans.h"
 
 spans_t *spans_new(void) { return g_array_new(FALSE, FALSE, sizeof(struct span)); }
 
@@ -51,6 +51,18 @@ void spans_keep_only(spans_t *set, const spans_t *others) {
   g_autoptr(spans_t) unwanted = g_array_copy(set);
   spans_remove_all(unwanted, others);
   spans_remove_all(set, unwanted);
+}
+
+bool spans_hold(const spans_t *set, uint64_t address) {
+  guint index = first_reaching(set, address);
+  return index < set->len && span_holds(spans_at(set, index), address);
+}
+
+uint64_t spans_next_edge(const spans_t *set, uint64_t address) {
+  guint index = address == UINT64_MAX ? set->len : first_reaching(set, address + 1);
+  if (index == set->len) return UINT64_MAX;
+  struct span next = spans_at(set, index);
+  return next.start > address ? next.start : next.end;
 }
 
 spans_t *spans_within(const spans_t *set, struct span span) {
