@@ -15,8 +15,8 @@ struct audit {
   struct evidence evidence;
   struct map_check *map;
   struct stack_check *stacks;
-  struct call latest; /* to the tracker */
-  bool has_diverged;  /* after that, figures differ for a cause that is already found */
+  struct tracker_call latest; /* to the tracker */
+  bool has_diverged;          /* after that, figures differ for a cause that is already found */
   enum { RUNNING, HELD_AT_ITS_END, OVER } stage;
   gint64 look_time;
   int page_errno;
@@ -24,34 +24,32 @@ struct audit {
 
 static void report_divergence(struct audit *audit, enum finding_kind kind, nmt_tag tag,
                               char *remark) {
-  const struct history *history = &audit->evidence.history;
+  const struct call_log *log = &audit->evidence.log;
   struct span span = call_span(&audit->latest);
   struct finding *finding = findings_group(audit->evidence.findings, kind, tag, audit->latest.site);
   finding->remark = remark;
   finding->range_count = 1;
   struct span focus = {span.start, MAX(span.end, span.start + 1)};
-  finding_set_example(finding, span, span_bytes(span),
-                      history_excerpt(history, focus, history->length), NULL);
+  finding_set_example(finding, span, span_bytes(span), call_log_excerpt(log, focus, log->length),
+                      NULL);
   audit->has_diverged = true;
 }
 
-nmt_status evidence_take_call(struct evidence *evidence, const struct call *call) {
-  if (call_is_told(call) && !call->is_of_probe) /* a scenario has the latter as touched pages */
-    history_add(&evidence->history, call, !ledger_holds(evidence->ledger, call->address));
+nmt_status evidence_take_call(struct evidence *evidence, const struct tracker_call *call) {
+  if (!call->is_of_probe) /* a scenario has the latter as touched pages */
+    call_log_add(&evidence->log, call, !ledger_holds(evidence->ledger, call->op.address));
   return ledger_apply(evidence->ledger, call);
 }
 
-static void take_call(struct audit *audit, const struct call *call) {
+static void take_call(struct audit *audit, const struct tracker_call *call) {
   struct evidence *evidence = &audit->evidence;
-  if (call_is_told(call)) {
-    audit->latest = *call;
-    audit->result.calls++;
-    nmt_status status = evidence_take_call(evidence, call);
-    if (status != NMT_OK && !audit->has_diverged)
-      report_divergence(audit, FOUND_REFUSED_CALL,
-                        ledger_entry(evidence->ledger, CLAIM_RESERVED, call->address).tag,
-                        g_strdup_printf("The reference refuses it: %s.", nmt_status_name(status)));
-  }
+  audit->latest = *call;
+  audit->result.calls++;
+  nmt_status status = evidence_take_call(evidence, call);
+  if (status != NMT_OK && !audit->has_diverged)
+    report_divergence(audit, FOUND_REFUSED_CALL,
+                      ledger_entry(evidence->ledger, CLAIM_RESERVED, call->op.address).tag,
+                      g_strdup_printf("The reference refuses it: %s.", nmt_status_name(status)));
   map_check_follow(audit->map, call);
   stack_check_follow(audit->stacks, call);
 }
@@ -120,6 +118,7 @@ static void finish_probe(struct audit *audit) {
 void audit_take_event(struct audit *audit, const struct live_event *event) {
   switch (event->kind) {
   case LIVE_CALL: take_call(audit, &event->call); break;
+  case LIVE_NOTICE: map_check_notice(audit->map, &event->notice); break;
   case LIVE_FIGURES:
     compare_figure(audit, event->figures, NMT_MMAP_RESERVED);
     compare_figure(audit, event->figures, NMT_MMAP_COMMITTED);
@@ -149,7 +148,7 @@ struct audit *audit_new(struct session *session) {
                      {.findings = findings},
                      {jvm->pid, ledger_new(jvm->profile), {jvm->profile, tmpfile(), 0}, findings},
                      .look_time = g_get_monotonic_time()};
-  if (!audit->evidence.history.file) g_error("cannot make a temporary file: %s", g_strerror(errno));
+  if (!audit->evidence.log.file) g_error("cannot make a temporary file: %s", g_strerror(errno));
   audit->map = map_check_new(&audit->evidence);
   audit->stacks = stack_check_new(&audit->evidence);
   return audit;
@@ -159,7 +158,7 @@ void audit_free(struct audit *audit) {
   if (!audit) return;
   stack_check_free(audit->stacks);
   map_check_free(audit->map);
-  fclose(audit->evidence.history.file);
+  fclose(audit->evidence.log.file);
   ledger_free(audit->evidence.ledger);
   g_ptr_array_unref(audit->result.findings);
   g_free(audit);
@@ -172,8 +171,7 @@ bool audit_is_in_doubt(const struct audit *audit) {
 const struct audit_result *audit_result(const struct audit *audit) { return &audit->result; }
 
 bool audit_is_complete(const struct audit *audit, GError **error) {
-  if (ferror(audit->evidence.history.file))
-    return fail(error, "cannot write a temporary file", ENOSPC);
+  if (ferror(audit->evidence.log.file)) return fail(error, "cannot write a temporary file", ENOSPC);
   return !audit->page_errno ||
          fail(error, "the kernel does not say which of the JVM's pages are resident",
               audit->page_errno);

@@ -82,7 +82,7 @@ char *finding_description(const struct finding *finding) {
 static void append_declarations(GString *text, const GArray *calls) {
   g_autoptr(GHashTable) declared = g_hash_table_new(NULL, NULL);
   for (size_t i = 0; i < calls->len; i++) {
-    const struct call *call = &g_array_index(calls, struct call, i);
+    const struct tracker_call *call = &g_array_index(calls, struct tracker_call, i);
     const struct build_tag *tags[] = {call->tag, call->high_tag};
     for (size_t t = 0; t < G_N_ELEMENTS(tags); t++)
       if (tags[t] && tags[t]->is_its_own && g_hash_table_add(declared, (void *)tags[t]))
@@ -96,12 +96,12 @@ static void append_declarations(GString *text, const GArray *calls) {
 static struct naming append_calls(GString *text, const GArray *calls, struct ledger *ledger) {
   struct naming naming = {0};
   for (size_t i = 0; i < calls->len; i++) {
-    const struct call *call = &g_array_index(calls, struct call, i);
-    naming.name = naming.anchor ? "other" : call->kind == CALL_THREAD_START ? "stack" : "region";
+    const struct tracker_call *call = &g_array_index(calls, struct tracker_call, i);
+    naming.name = naming.anchor ? "other" : call->op.verb == VERB_THREAD_START ? "stack" : "region";
     append_call(text, call, naming);
     ledger_apply(ledger, call);
     if (!naming.anchor && call_reserves(call))
-      naming = (struct naming){.anchor = naming.name, .anchor_address = call->address};
+      naming = (struct naming){.anchor = naming.name, .anchor_address = call->op.address};
   }
   return naming;
 }
@@ -116,8 +116,8 @@ static void append_resident(GString *text, const spans_t *resident, struct namin
     struct op touch = {.verb = VERB_TOUCH, .address = span.start, .bytes = span_bytes(span)};
     append_op(text, &touch, &words);
     g_string_append_c(text, '\n');
-    ledger_apply(ledger,
-                 &(struct call){CALL_COMMIT, .address = touch.address, .bytes = touch.bytes});
+    touch.verb = VERB_COMMIT;
+    ledger_apply(ledger, &(struct tracker_call){.op = touch});
   }
 }
 

@@ -2,7 +2,7 @@
 #ifndef SCN_RECORD_FINDINGS_H
 #define SCN_RECORD_FINDINGS_H
 
-#include "record/history.h"
+#include "record/call_log.h"
 
 enum finding_kind {
   FOUND_UNMAPPED,

@@ -34,31 +34,23 @@ void ledger_free(struct ledger *ledger) {
   g_free(ledger);
 }
 
-nmt_status ledger_apply(struct ledger *ledger, const struct call *call) {
+nmt_status ledger_apply(struct ledger *ledger, const struct tracker_call *call) {
   nmt_tracker *tracker = ledger->tracker;
-  uint64_t base = call->address, bytes = call->bytes;
+  uint64_t base = call->op.address, bytes = call->op.bytes;
   ledger->site = call->site;
-  switch (call->kind) {
-  case CALL_RESERVE: return nmt_record_reserve(tracker, base, bytes, call->tag->tag);
-  case CALL_COMMIT: return nmt_record_commit(tracker, base, bytes);
-  case CALL_UNCOMMIT: return nmt_record_uncommit(tracker, base, bytes);
-  case CALL_RELEASE: return nmt_record_release(tracker, base, bytes);
-  case CALL_RETAG: return nmt_record_retag(tracker, base, bytes, call->tag->tag);
-  case CALL_SPLIT:
-    return nmt_record_split(tracker, base, bytes, call->split_offset, call->tag->tag,
+  switch (call->op.verb) {
+  case VERB_RESERVE: return nmt_record_reserve(tracker, base, bytes, call->tag->tag);
+  case VERB_COMMIT: return nmt_record_commit(tracker, base, bytes);
+  case VERB_UNCOMMIT: return nmt_record_uncommit(tracker, base, bytes);
+  case VERB_RELEASE: return nmt_record_release(tracker, base, bytes);
+  case VERB_RETAG: return nmt_record_retag(tracker, base, bytes, call->tag->tag);
+  case VERB_SPLIT:
+    return nmt_record_split(tracker, base, bytes, call->op.split_offset, call->tag->tag,
                             call->high_tag->tag);
-  case CALL_THREAD_START: return nmt_record_thread_start(tracker, base, bytes);
-  case CALL_THREAD_END: return nmt_record_thread_end(tracker, base, bytes);
-  case CALL_FILE:
-  case CALL_FILE_ALLOC:
-  case CALL_FILE_FREE:
-  case CALL_MALLOC:
-  case CALL_FREE:
-  case CALL_ARENA_CHANGE:
-  case CALL_PROTECT:
-  case CALL_UNPROTECT: break;
+  case VERB_THREAD_START: return nmt_record_thread_start(tracker, base, bytes);
+  case VERB_THREAD_END: return nmt_record_thread_end(tracker, base, bytes);
+  default: return NMT_OK;
   }
-  return NMT_OK;
 }
 
 uint64_t ledger_figure(struct ledger *ledger, nmt_tag tag, nmt_figure figure) {

@@ -13,7 +13,7 @@ typedef struct ledger ledger_t;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ledger_t, ledger_free)
 
 /* A call that is not about regions changes nothing. */
-nmt_status ledger_apply(struct ledger *ledger, const struct call *call);
+nmt_status ledger_apply(struct ledger *ledger, const struct tracker_call *call);
 uint64_t ledger_figure(struct ledger *ledger, nmt_tag tag, nmt_figure figure);
 bool ledger_holds(struct ledger *ledger, uint64_t address);
 

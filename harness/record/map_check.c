@@ -8,7 +8,7 @@ enum { LOOKS_TO_CONVICT = 20 };
 struct suspect {
   enum claim claim;
   spans_t *spans;
-  uint64_t history_length; /* when it was first seen */
+  uint64_t log_length; /* when it was first seen */
   unsigned looks;
 };
 
@@ -43,7 +43,7 @@ static void suspect_the_rest(struct map_check *check, enum claim claim, spans_t 
   for (size_t i = 0; i < check->suspects->len; i++)
     if (suspect_at(check, i)->claim == claim) spans_remove_all(wrong, suspect_at(check, i)->spans);
   if (wrong->len == 0) return;
-  struct suspect suspect = {claim, g_array_ref(wrong), check->evidence->history.length, 0};
+  struct suspect suspect = {claim, g_array_ref(wrong), check->evidence->log.length, 0};
   g_array_append_val(check->suspects, suspect);
 }
 
@@ -72,14 +72,15 @@ static void look_after_release(struct map_check *check, struct span released) {
 
 /* A reservation that the tracker ignores, because it holds the range under another tag, is a
  * result of the fault and no end to it. */
-static bool maps_anew(const struct map_check *check, const struct call *call) {
-  if (call->kind == CALL_COMMIT) return !call->is_of_probe;
+static bool maps_anew(const struct map_check *check, const struct tracker_call *call) {
+  if (call->op.verb == VERB_COMMIT) return !call->is_of_probe;
   return call_reserves(call) &&
-         ledger_entry(check->evidence->ledger, CLAIM_RESERVED, call->address).tag == call->tag->tag;
+         ledger_entry(check->evidence->ledger, CLAIM_RESERVED, call->op.address).tag ==
+             call->tag->tag;
 }
 
 static void clear_by_call(struct map_check *check, struct suspect *suspect,
-                          const struct call *call) {
+                          const struct tracker_call *call) {
   g_autoptr(spans_t) touched = spans_within(suspect->spans, call_span(call));
   if (touched->len == 0) return;
   g_autoptr(spans_t) claimed = ledger_claims(check->evidence->ledger, suspect->claim);
@@ -87,14 +88,17 @@ static void clear_by_call(struct map_check *check, struct suspect *suspect,
   if (maps_anew(check, call)) spans_remove(suspect->spans, call_span(call));
 }
 
-void map_check_follow(struct map_check *check, const struct call *call) {
-  if (call->kind == CALL_PROTECT) spans_add(check->protected, call_span(call));
-  bool ends_protection = call->kind == CALL_UNPROTECT || call->kind == CALL_UNCOMMIT ||
-                         call->kind == CALL_RELEASE || call->kind == CALL_THREAD_END;
+void map_check_notice(struct map_check *check, const struct notice *notice) {
+  (notice->kind == NOTICE_PROTECT ? spans_add : spans_remove)(check->protected, notice->span);
+}
+
+void map_check_follow(struct map_check *check, const struct tracker_call *call) {
+  bool ends_protection = call->op.verb == VERB_UNCOMMIT || call->op.verb == VERB_RELEASE ||
+                         call->op.verb == VERB_THREAD_END;
   if (ends_protection) spans_remove(check->protected, call_span(call));
   for (size_t i = 0; i < check->suspects->len; i++)
     clear_by_call(check, suspect_at(check, i), call);
-  if (call->kind == CALL_RELEASE) look_after_release(check, call_span(call));
+  if (call->op.verb == VERB_RELEASE) look_after_release(check, call_span(call));
 }
 
 static void convict_range(struct evidence *evidence, const struct suspect *suspect,
@@ -105,7 +109,7 @@ static void convict_range(struct evidence *evidence, const struct suspect *suspe
   finding->total_bytes += span_bytes(range);
   if (span_bytes(range) > finding->example_bytes)
     finding_set_example(finding, range, span_bytes(range),
-                        history_excerpt(&evidence->history, range, suspect->history_length), NULL);
+                        call_log_excerpt(&evidence->log, range, suspect->log_length), NULL);
 }
 
 static void convict(struct evidence *evidence, const struct suspect *suspect) {

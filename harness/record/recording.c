@@ -68,21 +68,22 @@ static unsigned take_number_back(struct numbering *numbering, uint64_t address) 
 }
 
 /* False if the call is about a block or a file that was never made. */
-static bool name_object(struct recording *recording, const struct call *call, unsigned *number) {
-  if (call->kind == CALL_MALLOC)
+static bool name_object(struct recording *recording, const struct tracker_call *call,
+                        unsigned *number) {
+  if (call->op.verb == VERB_MALLOC)
     *number = give_number(&recording->blocks, call->object);
-  else if (call->kind == CALL_FREE)
+  else if (call->op.verb == VERB_FREE)
     *number = take_number_back(&recording->blocks, call->object);
-  else if (call->kind == CALL_FILE)
+  else if (call->op.verb == VERB_FILE)
     *number = give_number(&recording->files, call->object);
-  else if (call->kind == CALL_FILE_ALLOC || call->kind == CALL_FILE_FREE)
+  else if (call->op.verb == VERB_FILE_ALLOC || call->op.verb == VERB_FILE_FREE)
     *number = number_of(&recording->files, call->object);
   else
     return true;
   return *number != 0;
 }
 
-static void hold_call(struct recording *recording, const struct call *call) {
+static void hold_call(struct recording *recording, const struct tracker_call *call) {
   unsigned number = 0;
   if (!name_object(recording, call, &number)) {
     g_string_append_printf(recording->held,
@@ -95,8 +96,8 @@ static void hold_call(struct recording *recording, const struct call *call) {
     recording->site_count = call->site->number;
   }
   char buffer[NUMBERED_NAME_BYTES];
-  bool is_block = call->kind == CALL_MALLOC || call->kind == CALL_FREE;
-  const char *range_name = call->kind == CALL_THREAD_START ? "stack" : "region";
+  bool is_block = call->op.verb == VERB_MALLOC || call->op.verb == VERB_FREE;
+  const char *range_name = call->op.verb == VERB_THREAD_START ? "stack" : "region";
   const char *name = number ? numbered_name(buffer, is_block ? 'b' : 'f', number) : range_name;
   append_call(recording->held, call, (struct naming){.name = name});
   recording->held_operations++;

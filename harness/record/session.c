@@ -98,7 +98,9 @@ static bool take_event(struct session *session, struct live_event *event) {
   case MESSAGE_ARENA_CHANGE:
     take_words(session, session->following, TEXT_WORDS, message.following_words);
     event->kind = LIVE_CALL;
-    return decode_call(&session->decoder, &message, session->following, &event->call);
+    if (decode_call(&session->decoder, &message, session->following, &event->call)) return true;
+    event->kind = LIVE_NOTICE;
+    return decode_notice(&session->decoder, &message, &event->notice);
   case MESSAGE_FIGURES:
     take_words(session, session->figures.words, MOST_FIGURE_WORDS, message.following_words);
     session->figures.level = level_of(message.arguments[0]);

@@ -6,6 +6,7 @@
 
 enum live_event_kind {
   LIVE_CALL,
+  LIVE_NOTICE,
   LIVE_FIGURES, /* the JVM's own, after all the calls so far */
   LIVE_IDLE,    /* all that the JVM has sent is read */
   /* For an audit, the JVM takes a summary now and then. Its thread waits at these three. */
@@ -17,7 +18,8 @@ enum live_event_kind {
 
 struct live_event {
   enum live_event_kind kind;
-  struct call call;
+  struct tracker_call call;
+  struct notice notice;
   const struct live_figures *figures; /* until the next of its kind */
 };
 

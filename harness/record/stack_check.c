@@ -28,15 +28,15 @@ void stack_check_free(struct stack_check *check) {
   g_free(check);
 }
 
-void stack_check_follow(struct stack_check *check, const struct call *call) {
-  if (call->kind == CALL_THREAD_START) {
+void stack_check_follow(struct stack_check *check, const struct tracker_call *call) {
+  if (call->op.verb == VERB_THREAD_START) {
     struct stack stack = {call_span(call), call->site};
-    g_hash_table_insert(check->stacks, GSIZE_TO_POINTER(call->address),
+    g_hash_table_insert(check->stacks, GSIZE_TO_POINTER(call->op.address),
                         g_memdup2(&stack, sizeof stack));
   }
-  if (call->kind == CALL_THREAD_END)
-    g_hash_table_remove(check->stacks, GSIZE_TO_POINTER(call->address));
-  if (call->kind == CALL_THREAD_START || call->kind == CALL_THREAD_END) {
+  if (call->op.verb == VERB_THREAD_END)
+    g_hash_table_remove(check->stacks, GSIZE_TO_POINTER(call->op.address));
+  if (call->op.verb == VERB_THREAD_START || call->op.verb == VERB_THREAD_END) {
     spans_remove(check->resident, call_span(call));
     spans_remove(check->found, call_span(call));
   }
@@ -67,9 +67,9 @@ static void set_example(const struct stack_check *check, struct finding *finding
                         const struct stack *stack, uint64_t uncounted_bytes) {
   const struct stack *above = g_hash_table_lookup(check->stacks, GSIZE_TO_POINTER(stack->span.end));
   struct span focus = {stack->span.start, above ? above->span.end : stack->span.end};
-  const struct history *history = &check->evidence->history;
+  const struct call_log *log = &check->evidence->log;
   finding_set_example(finding, stack->span, uncounted_bytes,
-                      history_excerpt(history, focus, history->length),
+                      call_log_excerpt(log, focus, log->length),
                       spans_within(check->resident, focus));
 }
 
@@ -98,8 +98,7 @@ static void report(const struct stack_check *check, const spans_t *uncounted) {
   g_assert(worst);
   finding->total_bytes = spans_bytes(uncounted);
   finding->site = worst->site;
-  finding->is_in_every_jvm =
-      nmt_profile_has(check->evidence->history.profile, NMT_FEATURE_TREE_MAP);
+  finding->is_in_every_jvm = nmt_profile_has(check->evidence->log.profile, NMT_FEATURE_TREE_MAP);
   set_example(check, finding, worst, worst_bytes);
 }
 

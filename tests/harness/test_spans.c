@@ -1,6 +1,6 @@
 /* Sets of spans against one bit for each address. */
-#include "support/spans.h"
 #include "scenario_text.h"
+#include "support/spans.h"
 
 enum { ADDRESSES = 32, ROUNDS = 5000 };
 
