@@ -24,7 +24,7 @@ static void print_as_log(const GPtrArray *readings) {
   size_t length = 0;
   FILE *out = open_memstream(&text, &length);
   print_json_lines(INPUT_NAME, readings, out, NULL);
-  print_history_table(readings, out);
+  print_timeline(readings, out);
   fclose(out);
   g_assert_true(g_utf8_validate_len(text, length, NULL));
 }
