@@ -4,7 +4,7 @@
 #include "replay/outcome_text.h"
 
 enum exit_status command_show(char **arguments) {
-  g_auto(single_t) single = {0};
+  g_auto(single_t) single = {.takes_live = true};
   const GOptionEntry entries[] = {
       {"profile", 0, 0, G_OPTION_ARG_STRING, &single.profile_name,
        "Replay on the reference under this profile", "P"},

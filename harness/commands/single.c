@@ -21,6 +21,10 @@ enum exit_status single_open(struct single *single, char **operands) {
   if (single->jvm_path) single->jvm = jvm_open(single->jvm_path, NULL, &error);
   if (!error) single->scenario = scenario_load(operands[0], &error);
   if (error) return input_error(error);
+  if (single->scenario->is_live && !single->takes_live)
+    return usage_error("%s is a live scenario, which '%s' cannot take: it has no operations of the "
+                       "tracker, only a JVM that makes them",
+                       operands[0], g_get_prgname());
   single->profile = single->profile_name ? profile_named(single->profile_name, &error)
                                          : own_profile(single->scenario);
   if (error) return input_error(error);

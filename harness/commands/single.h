@@ -5,6 +5,7 @@
 #include "backends/hotspot/process/jvm.h"
 
 struct single {
+  bool takes_live;               /* the command can use a live scenario */
   char *profile_name, *jvm_path; /* for the command's options to set */
   struct scenario *scenario;
   const nmt_profile *profile;

@@ -82,6 +82,7 @@ bool is_fuzzed(const struct op *op) {
   case FAMILY_RUNTIME:
   case FAMILY_QUERY: return !op_has_flag(op, NOT_FUZZED);
   case FAMILY_OS:
+  case FAMILY_LIVE:
   case FAMILY_PLAYER:
   case FAMILY_LOOP: break;
   }
@@ -98,6 +99,7 @@ static const struct rule *rule_of(const struct model *model, const struct op *op
   case FAMILY_BLOCK:
   case FAMILY_ARENA: return &heap_rules[op->verb];
   case FAMILY_OS:
+  case FAMILY_LIVE:
   case FAMILY_LOOP: return &no_rule;
   case FAMILY_RUNTIME:
   case FAMILY_QUERY:

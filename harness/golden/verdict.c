@@ -179,6 +179,7 @@ static bool is_newer_than_its_goldens(const struct scenario *scenario, const nmt
 }
 
 const char *why_cannot_run(const struct scenario *scenario, const struct jvm *jvm) {
+  if (scenario->is_live) return jvm ? jvm_why_not_live(jvm) : "it is live, so it needs --jvm";
   if (!jvm) return scenario->is_hotspot_only ? "it is hotspot-only, so it needs --jvm" : NULL;
   return scenario->tests_libnmt ? "it tests libnmt itself, and no caller in HotSpot would run"
                                 : NULL;

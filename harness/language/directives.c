@@ -1,6 +1,8 @@
 /* Lines that describe the whole scenario and run nothing. */
 #include "language/parser.h"
 
+const char *const level_names[] = {"off", "summary", "detail", NULL};
+
 bool only_once(struct parser *parser, bool *seen) {
   if (*seen)
     return scan_fail(&parser->scanner, parser->verb_start, "a scenario has one '%s' line at most",
@@ -12,8 +14,7 @@ bool only_once(struct parser *parser, bool *seen) {
 static bool parse_level(struct parser *parser) {
   uint8_t level = 0;
   if (!only_once(parser, &parser->has_level) ||
-      !scan_choice(&parser->scanner, "level",
-                   (const char *const[]){"off", "summary", "detail", NULL}, &level))
+      !scan_choice(&parser->scanner, "level", level_names, &level))
     return false;
   parser->scenario->level = level;
   return true;
@@ -53,7 +54,8 @@ static bool parse_xfail(struct parser *parser) {
   return parse_reasons(parser, parser->scenario->xfail_reasons);
 }
 static bool parse_hotspot_only(struct parser *parser) {
-  return only_once(parser, &parser->scenario->is_hotspot_only);
+  parser->scenario->is_hotspot_only = true;
+  return only_once(parser, &parser->has_hotspot_only);
 }
 static bool parse_thread_per_step(struct parser *parser) {
   return only_once(parser, &parser->scenario->thread_per_step);

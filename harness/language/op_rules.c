@@ -83,7 +83,8 @@ const char *line_check_problem(const struct parser *parser, const struct op *op)
 }
 
 const char *op_problem(const struct parser *parser, const struct op *op) {
-  const char *problem = parser->is_in_together ? problem_in_together(parser, op) : NULL;
+  const char *problem = live_problem(parser, op);
+  if (!problem && parser->is_in_together) problem = problem_in_together(parser, op);
   return problem || !verbs[op->verb].problem ? problem : verbs[op->verb].problem(parser, op);
 }
 

@@ -154,6 +154,7 @@ static bool parse_value(struct parser *parser, const struct operand *operand, st
   case OPERAND_SITE: return parse_site_use(parser, op);
   case OPERAND_CHOICE: return scan_choice(scanner, operand->label, verb->choices, &op->choice);
   case OPERAND_TEXT: return parse_text(parser, operand->label, op);
+  case OPERAND_WORDS: return parse_words(parser, op);
   case OPERAND_SCALE: return parse_scale(parser, op);
   case OPERAND_FIGURE: return parse_figure(parser, op);
   case OPERAND_COMPARISON: return parse_comparison(scanner, op);

@@ -103,9 +103,10 @@ static bool parse_op(struct parser *parser, enum verb verb) {
   if (op_has_flag(&op, COUNTS_FROM_ONE)) *(verb == VERB_FAIL_ALLOC ? &op.nth : &op.bytes) = 1;
   parser->new_name_start = NULL;
   parser->used_name = NULL;
-  if (parse_operands(parser, &op) && bind_names(parser, &op) && add_op(parser, &op)) return true;
-  if (op_family(&op) == FAMILY_LOOP) parser->is_nesting_known = false;
-  return false;
+  bool is_added = parse_operands(parser, &op) && bind_names(parser, &op) && add_op(parser, &op);
+  if (!is_added && op_family(&op) == FAMILY_LOOP) parser->is_nesting_known = false;
+  follow_live_jvm(parser, &op);
+  return is_added;
 }
 
 static bool parse_line(struct parser *parser) {
@@ -147,6 +148,7 @@ static void check_each_op(struct parser *parser) {
   for (size_t i = 0; i < scenario->ops->len && !parser->gives_up; i++) {
     const struct op *op = scenario_op(scenario, i);
     const char *problem = successor_problem(op, i + 1 < scenario->ops->len ? op + 1 : NULL);
+    if (!problem && scenario->is_live) problem = whole_live_problem(scenario, op);
     if (!problem && (parser->has_embed || scenario->record_limit || scenario->fails_every_record))
       problem = embedding_problem(scenario, op);
     if (!problem && op->verb == VERB_TOGETHER) problem = limit_problem(scenario, op);
@@ -193,7 +195,7 @@ static void check_whole_file(struct parser *parser) {
   if (parser->shared_release && may_run_on_a_list(scenario))
     blame(parser, scenario_op(scenario, parser->shared_release - 1), SHARED_RANGE);
   if (is_whole) check_each_op(parser);
-  check_expected_sites(parser);
+  if (!scenario->is_live) check_expected_sites(parser);
 }
 
 static void for_each_line(struct parser *parser, bool (*take)(struct parser *parser)) {

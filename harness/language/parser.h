@@ -38,6 +38,8 @@ struct parser {
   size_t depth, operation_lines;
   bool has_level, has_profiles, has_embed, has_check, has_refusal, has_threads;
   enum output output, output_before_together; /* what a check of lines would look at */
+  bool has_hotspot_only;
+  enum { NO_JVM, JVM_WITH_WORKLOAD, JVM_OF_A_TOOL } jvm; /* that is running here */
   bool is_in_together;
   uint32_t objects_before_together;
   uint32_t shared_release; /* the first op in which threads release one range, plus 1 */
@@ -89,6 +91,16 @@ const char *problem_in_together(const struct parser *parser, const struct op *op
 bool threads_share_range(const struct parser *parser, const struct op *op);
 /* Once all lines are read. */
 const char *limit_problem(const struct scenario *scenario, const struct op *together);
+
+/* live.c */
+/* Reads the rest of the line into the op's text, with one blank between words. */
+bool parse_words(struct parser *parser, struct op *op);
+/* Why the op cannot follow the lines so far, if it or they are live; or NULL. */
+const char *live_problem(const struct parser *parser, const struct op *op);
+/* After each line, even one with a mistake: notes a JVM's start or end. */
+void follow_live_jvm(struct parser *parser, const struct op *op);
+/* For an op of a live scenario, once all lines are read. */
+const char *whole_live_problem(const struct scenario *scenario, const struct op *op);
 
 /* mistakes.c */
 /* Keeps the error that is set, if one is, and clears it. */

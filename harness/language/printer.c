@@ -52,6 +52,7 @@ static bool is_given(const struct operand *operand, const struct op *op,
   case OPERAND_SITE: return words->site;
   case OPERAND_CHOICE: return !is_key(operand) || op->choice != 0;
   case OPERAND_TEXT:
+  case OPERAND_WORDS:
   case OPERAND_SCALE: return words->text;
   case OPERAND_FAILS: return op->fails;
   case OPERAND_NEW_NAME:
@@ -93,6 +94,7 @@ static void append_operand(GString *text, const struct operand *operand, const s
   case OPERAND_SITE: append_word(text, words->site, false); break;
   case OPERAND_CHOICE: g_string_append(text, verbs[op->verb].choices[op->choice]); break;
   case OPERAND_TEXT: append_word(text, words->text, false); break;
+  case OPERAND_WORDS: g_string_append(text, words->text); break;
   case OPERAND_SCALE:
     append_word(text, words->text, !g_strv_contains(plain_scales, words->text));
     break;

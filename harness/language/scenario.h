@@ -48,6 +48,7 @@ struct scenario {
   bool embeds[EMBED_PART_COUNT];
   bool tests_libnmt;    /* it has an `embed`, `record-limit`, `validate` or reread= */
   bool is_hotspot_only; /* the reference never runs it, so it has no goldens */
+  bool is_live;         /* it has a `java` line, and so is hotspot-only too */
   bool prints;
 
   GArray *ops;             /* of struct op */
@@ -62,6 +63,8 @@ struct scenario {
   uint64_t operation_count; /* after repeat */
   uint32_t first_use_of_tag[NMT_TAG_COUNT]; /* an index in `ops`, plus 1 */
 };
+
+extern const char *const level_names[]; /* by nmt_level, and then NULL */
 
 struct scenario *scenario_load(const char *path, GError **error);
 /* Takes `source`, whose lines end in "\n". `path` is only for messages. */

@@ -23,6 +23,7 @@
 #define ROUNDS NEEDS_FIELD("N", NUMBER, loop.rounds), TAKES_FIELD("step", NUMBER, loop.step), \
                TAKES_FIELD("site-step", NUMBER, loop.site_step)
 #define OWNED (RUNS_TOGETHER | CHANGES_OBJECT)
+#define CHECKS_A_LINE (CHECKS | LOOKS_AT_TEXT | RUNS_TOGETHER | RUNS_LIVE)
 #define RELEASES (RUNS_TOGETHER | RUNS_TO_REGION_END)
 
 const struct verb_syntax verbs[VERB_COUNT] = {
@@ -120,12 +121,23 @@ const struct verb_syntax verbs[VERB_COUNT] = {
     .operands = {NEEDS("WHERE", POINTER), FAILS}},
   [VERB_EXPLAIN] = {"explain", FAMILY_QUERY, PRINTS | NOT_FUZZED, .problem = explain_problem},
 
+  [VERB_JAVA] = {"java", FAMILY_LIVE,
+    .operands = {TAKES("launcher", CHOICE), TAKES("OPTION...", WORDS)},
+    CHOICES("java", "jni", "javac", "jar")},
+  [VERB_JCMD] = {"jcmd", FAMILY_LIVE, PRINTS,
+    .operands = {NEEDS("WORD...", WORDS)}},
+  [VERB_WORK] = {"work", FAMILY_LIVE,
+    .operands = {NEEDS("KIND", CHOICE), NEEDS("AMOUNT", BYTES)},
+    CHOICES("threads", "attached-threads", "classes", "compiled-methods", "heap", "buffers")},
+  [VERB_EXIT] = {"exit", FAMILY_LIVE, PRINTS | CHECKS,
+    .operands = {TAKES_FIELD("STATUS", NUMBER, expected)}},
+
   [VERB_WRITE] = {"write", FAMILY_PLAYER, COUNTS_FROM_ONE,
     .operands = {BYTES_IN_BLOCK}, .problem = byte_run_problem},
   [VERB_FAIL_ALLOC] = {"fail-alloc", FAMILY_PLAYER, COUNTS_FROM_ONE,
     .operands = {TAKES_FIELD("N", NUMBER, nth)}, .problem = fail_alloc_problem},
   [VERB_FAIL_RECORDS] = {"fail-records", FAMILY_PLAYER, .flags = CHECKS},
-  [VERB_EXPECT] = {"expect", FAMILY_PLAYER, CHECKS,
+  [VERB_EXPECT] = {"expect", FAMILY_PLAYER, CHECKS | RUNS_LIVE,
     .operands = {NEEDS("TAG.KIND.FIELD", FIGURE), NEEDS("OP", COMPARISON),
                  NEEDS_FIELD("VALUE", NUMBER, expected), SITE},
     .problem = expect_problem},
@@ -133,18 +145,18 @@ const struct verb_syntax verbs[VERB_COUNT] = {
     .operands = {BYTES_IN_BLOCK}, .problem = byte_run_problem},
   [VERB_EXPECT_DAMAGE] = {"expect-damage", FAMILY_PLAYER, CHECKS,
     .operands = {NEEDS("WHERE", IN_BLOCK), SITE}},
-  [VERB_EXPECT_LINE] = {"expect-line", FAMILY_PLAYER, CHECKS | LOOKS_AT_TEXT | RUNS_TOGETHER,
+  [VERB_EXPECT_LINE] = {"expect-line", FAMILY_PLAYER, CHECKS_A_LINE,
     .operands = {NEEDS("TEXT", TEXT)}, .problem = line_check_problem},
-  [VERB_EXPECT_NO_LINE] = {"expect-no-line", FAMILY_PLAYER, CHECKS | LOOKS_AT_TEXT | RUNS_TOGETHER,
+  [VERB_EXPECT_NO_LINE] = {"expect-no-line", FAMILY_PLAYER, CHECKS_A_LINE,
     .operands = {NEEDS("TEXT", TEXT)}, .problem = line_check_problem},
   [VERB_EXPECT_REGION] = {"expect-region", FAMILY_PLAYER, CHECKS,
     .operands = {WHERE, SIZE}},
 
-  [VERB_REPEAT] = {"repeat", FAMILY_LOOP, RUNS_TOGETHER,
+  [VERB_REPEAT] = {"repeat", FAMILY_LOOP, RUNS_TOGETHER | RUNS_LIVE,
     .operands = {ROUNDS}},
   [VERB_TOGETHER] = {"together", FAMILY_LOOP,
     .operands = {ROUNDS}, .problem = together_problem},
-  [VERB_END] = {"end", FAMILY_LOOP, .flags = RUNS_TOGETHER},
+  [VERB_END] = {"end", FAMILY_LOOP, .flags = RUNS_TOGETHER | RUNS_LIVE},
 };
 // clang-format on
 REQUIRE_ROWS(verbs, true, verbs[op->verb].word)
@@ -182,7 +194,8 @@ bool op_is_hotspots_own(const struct op *op) {
 }
 
 bool op_prints(const struct op *op) {
-  return op_has_flag(op, PRINTS) && !op->fails && !op->depends_on_timing && !op_is_hotspots_own(op);
+  return op_has_flag(op, PRINTS) && !op->fails && !op->depends_on_timing &&
+         !op_is_hotspots_own(op) && op_family(op) != FAMILY_LIVE;
 }
 
 const char *op_figure_name(const struct op *op) {

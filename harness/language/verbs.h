@@ -23,6 +23,7 @@ enum operand_type {
   OPERAND_SITE,         /* site */
   OPERAND_CHOICE,       /* choice: an index in the verb's `choices` */
   OPERAND_TEXT,         /* text */
+  OPERAND_WORDS,        /* text: the rest of the line */
   OPERAND_SCALE,        /* text */
   OPERAND_FIGURE,       /* tag and figure */
   OPERAND_COMPARISON,   /* choice */
@@ -48,6 +49,7 @@ enum verb_family {
   FAMILY_ARENA,   /* arenas and their chunks */
   FAMILY_RUNTIME, /* figures that the rest of a JVM would supply */
   FAMILY_QUERY,   /* asks the tracker */
+  FAMILY_LIVE,    /* drives a running JVM */
   FAMILY_PLAYER,  /* is played with no operation of a backend */
   FAMILY_LOOP,
 };
@@ -65,6 +67,7 @@ enum verb_flag {
   LOOKS_AT_TEXT = 1 << 9,      /* that the last verb with PRINTS printed */
   TESTS_LIBNMT = 1 << 10,
   NOT_FUZZED = 1 << 11, /* though the other verbs of its family are */
+  RUNS_LIVE = 1 << 12,  /* it may stand in a live scenario, though it is not of FAMILY_LIVE */
 };
 
 struct parser;

@@ -67,12 +67,14 @@ static inline struct step_result step_misbehaved(char *message) {
   return (struct step_result){.end = STEP_MISBEHAVED, .detail = message};
 }
 
-/* For a backend's switch over the verbs: those of FAMILY_PLAYER and FAMILY_LOOP. */
+/* For a backend's switch over the verbs: those of FAMILY_PLAYER and FAMILY_LOOP, and those of
+ * FAMILY_LIVE, which only the live backend gets. */
 // clang-format off
 #define CASES_THAT_NO_BACKEND_GETS \
   case VERB_WRITE: case VERB_FAIL_ALLOC: case VERB_FAIL_RECORDS: case VERB_EXPECT: \
   case VERB_EXPECT_BYTES: case VERB_EXPECT_DAMAGE: case VERB_EXPECT_LINE: case VERB_EXPECT_NO_LINE: \
-  case VERB_EXPECT_REGION: case VERB_REPEAT: case VERB_TOGETHER: case VERB_END
+  case VERB_EXPECT_REGION: case VERB_REPEAT: case VERB_TOGETHER: case VERB_END: \
+  case VERB_JAVA: case VERB_JCMD: case VERB_WORK: case VERB_EXIT
 // clang-format on
 
 struct extent {
@@ -101,7 +103,9 @@ struct backend_functions {
   struct step_result (*list_regions)(struct backend *backend, GArray *extents);
   struct step_result (*list_mappings)(struct backend *backend, GArray *extents);
 
-  /* A backend need not have these two. */
+  /* A backend need not have these. */
+  /* For a figure that is not as expected: true, after a pause, if it may still get there. */
+  bool (*await_change)(struct backend *backend);
   /* The invariant that is broken, or NULL. */
   const char *(*validate)(struct backend *backend);
   /* Around a `together` block, in which several threads call `apply` at once. */

@@ -48,13 +48,18 @@ void check_figure(struct player *player, const struct step *step) {
                  "sites are kept only at detail level, so here this figure is 0 whatever happens");
     return;
   }
-  struct step_result found = op->figure == FIGURE_OVERHEAD
-                                 ? read_overhead(backend)
-                                 : backend->functions->figure(backend, step->tag, op->figure,
-                                                              op->has_site ? step->site : NULL);
-  if (!player_got(player, &found)) return;
-  bool is_met = holds(found.value, op->choice, op->expected), is_plain = op->choice == IS_EQUAL;
-  if (op->depends_on_timing && !is_plain)
+  struct step_result found;
+  bool is_met = false, is_plain = op->choice == IS_EQUAL;
+  do {
+    found = op->figure == FIGURE_OVERHEAD
+                ? read_overhead(backend)
+                : backend->functions->figure(backend, step->tag, op->figure,
+                                             op->has_site ? step->site : NULL);
+    if (!player_got(player, &found)) return;
+    is_met = holds(found.value, op->choice, op->expected);
+  } while (!is_met && backend->functions->await_change &&
+           backend->functions->await_change(backend));
+  if (player->scenario->is_live || (op->depends_on_timing && !is_plain))
     player_note(player, EVENT_FOUND, is_met ? "holds" : "does not hold");
   else
     player_note_figure(player, found.value);

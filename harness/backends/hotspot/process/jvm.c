@@ -3,6 +3,7 @@
 #include "backends/hotspot/process/locate.h"
 #include "backends/hotspot/process/runtime.h"
 #include "backends/hotspot/process/server.h"
+#include "backends/live/live.h"
 #include "hotspot/build.h"
 
 #include <errno.h>
@@ -17,7 +18,8 @@ struct connection {
 };
 
 struct jvm {
-  char *path, *label;
+  char *path, *label, *library;
+  char *home, *loader; /* either may be NULL */
   const nmt_profile *profile;
   double time_limit_seconds;
   GPtrArray *connections;
@@ -88,6 +90,15 @@ static void read_greeting(struct jvm *jvm) {
             jvm->label, nmt_profile_name(jvm->profile), nmt_profile_build(jvm->profile));
 }
 
+/* NULL if the path names only the library, or if there is no launcher to go with that. */
+static char *find_home(const char *path, const char *libjvm) {
+  g_autofree char *named = realpath(path, NULL);
+  g_autofree char *home = g_canonicalize_filename("../../..", libjvm);
+  g_autofree char *java = g_build_filename(home, "bin", "java", NULL);
+  bool is_jdk = g_strcmp0(named, libjvm) != 0 && g_file_test(java, G_FILE_TEST_IS_EXECUTABLE);
+  return is_jdk ? g_steal_pointer(&home) : NULL;
+}
+
 struct jvm *jvm_open(const char *path, const struct jvm_options *options, GError **error) {
   g_autofree char *libjvm = locate_libjvm(path, error), *runtime = NULL;
   if (!libjvm || !find_runtime(libjvm, &runtime, error)) return NULL;
@@ -96,6 +107,9 @@ struct jvm *jvm_open(const char *path, const struct jvm_options *options, GError
   g_autoptr(jvm_t) jvm = g_new(struct jvm, 1);
   *jvm = (struct jvm){
       .path = g_strdup(path),
+      .library = g_strdup(libjvm),
+      .home = find_home(path, libjvm),
+      .loader = runtime ? runtime_loader(runtime) : NULL,
       .time_limit_seconds = options && options->time_limit_seconds ? options->time_limit_seconds
                                                                    : DEFAULT_TIME_LIMIT_SECONDS,
       .connections = g_ptr_array_new_with_free_func(disconnect),
@@ -118,6 +132,9 @@ void jvm_close(struct jvm *jvm) {
   g_ptr_array_unref(jvm->connections);
   g_free(jvm->path);
   g_free(jvm->label);
+  g_free(jvm->library);
+  g_free(jvm->home);
+  g_free(jvm->loader);
   g_free(jvm);
 }
 
@@ -153,7 +170,20 @@ static struct outcome *outcome_of_death(const struct jvm *jvm, const struct scen
   return outcome;
 }
 
+const char *jvm_why_not_live(const struct jvm *jvm) {
+  if (nmt_profile_release(jvm->profile) < 17) return "it is live, so it needs JDK 17 or later";
+  return jvm->home ? NULL : "it is live, so it needs a whole JDK, and not only its library";
+}
+
+struct outcome *jvm_replay_live(struct jvm *jvm, const struct scenario *scenario,
+                                GPtrArray *details) {
+  struct live_jdk jdk = {jvm->home, jvm->library, jvm->loader, jvm->profile,
+                         jvm->time_limit_seconds};
+  return replay_live(&jdk, scenario, details);
+}
+
 struct outcome *jvm_replay(struct jvm *jvm, const struct scenario *scenario) {
+  if (scenario->is_live) return jvm_replay_live(jvm, scenario, NULL);
   struct connection *connection = g_async_queue_pop(jvm->idle);
   const struct exchange *exchange = &connection->exchange;
   exchange->shared->time_limit_seconds = jvm->time_limit_seconds;

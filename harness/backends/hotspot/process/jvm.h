@@ -35,7 +35,13 @@ const char *jvm_label(const struct jvm *jvm);
 /* The nearest one. */
 const nmt_profile *jvm_profile(const struct jvm *jvm);
 
+/* Why it can run no live scenario, or NULL. */
+const char *jvm_why_not_live(const struct jvm *jvm);
+
 /* A crash, a fatal error or a hang is a failure in the outcome. Thread-safe. */
 struct outcome *jvm_replay(struct jvm *jvm, const struct scenario *scenario);
+/* The same for a live scenario. `details` is as for replay_live. */
+struct outcome *jvm_replay_live(struct jvm *jvm, const struct scenario *scenario,
+                                GPtrArray *details);
 
 #endif

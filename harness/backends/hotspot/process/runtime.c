@@ -4,8 +4,10 @@
 
 #define LOADER "ld-linux-x86-64.so.2"
 
+char *runtime_loader(const char *folder) { return g_build_filename(folder, LOADER, NULL); }
+
 static bool has_loader(const char *folder) {
-  g_autofree char *loader = g_build_filename(folder, LOADER, NULL);
+  g_autofree char *loader = runtime_loader(folder);
   return g_file_test(loader, G_FILE_TEST_IS_EXECUTABLE);
 }
 
@@ -27,7 +29,7 @@ bool find_runtime(const char *library_path, char **folder, GError **error) {
 
 void restart_under_runtime(const char *folder) {
   g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-  g_autofree char *loader = g_build_filename(folder, LOADER, NULL);
+  g_autofree char *loader = runtime_loader(folder);
   g_autofree char *search_path = g_strjoin(":", folder, g_getenv("LD_LIBRARY_PATH"), NULL);
   if (program) execl(loader, loader, "--library-path", search_path, program, NULL);
 }

@@ -10,6 +10,9 @@
  * else to NULL, for the machine's own. The caller frees it. */
 bool find_runtime(const char *library_path, char **folder, GError **error);
 
+/* The program that runs another under that runtime. The caller frees it. */
+char *runtime_loader(const char *folder);
+
 /* Starts this program afresh under that runtime. Returns only if it cannot, with errno set. */
 void restart_under_runtime(const char *folder);
 

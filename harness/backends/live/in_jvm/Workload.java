@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.function.IntUnaryOperator;
@@ -36,7 +37,7 @@ public final class Workload {
     answers.write('\n');
     for (String line; (line = requests.readLine()) != null; answers.write('\n')) {
       String[] words = line.split(" ");
-      Kind kind = Kind.valueOf(words[0]);
+      Kind kind = Kind.valueOf(words[0].toUpperCase(Locale.ROOT).replace('-', '_'));
       int unit = kind == Kind.HEAP || kind == Kind.BUFFERS ? PIECE_BYTES : 1;
       hold(kind, held.get(kind.ordinal()), (Long.parseLong(words[1]) + unit - 1) / unit);
     }

@@ -14,6 +14,7 @@ syntax keyword scnVerb contained file file-alloc file-free
 syntax keyword scnVerb contained malloc realloc free zero-fill limit fail-alloc write
 syntax keyword scnVerb contained arena arena-alloc arena-mark arena-rollback arena-destroy pool-clean
 syntax keyword scnVerb contained classes metaspace readonly baseline report pp explain
+syntax keyword scnVerb contained java jcmd work exit
 syntax keyword scnCheck contained expect expect-bytes expect-damage validate
 syntax keyword scnCheck contained expect-line expect-no-line expect-region fail-records
 syntax keyword scnRepeat contained repeat together end
