@@ -3,8 +3,8 @@
 #define SCN_EXPORT_STATEMENTS_H
 
 #include "export/java_frame.h"
-#include "record/spans.h"
 #include "replay/backend.h"
+#include "support/spans.h"
 
 #define STATEMENT_INDENT "        "
 
