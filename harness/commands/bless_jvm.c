@@ -2,7 +2,6 @@
 #include "commands/blessing.h"
 #include "compare/outcomes.h"
 #include "compare/print.h"
-#include "golden/golden.h"
 #include "golden/verdict.h"
 #include "replay/outcome_text.h"
 
@@ -36,8 +35,12 @@ static void pin_scenario(struct blessing *blessing, struct jvm *jvm,
     return;
   }
   g_autoptr(GString) text = stable_text(blessing, jvm, scenario, verdict.real);
-  g_autofree char *path = pin_path(scenario, verdict.profile);
-  if (!text || !bless_file(blessing, path, text)) return;
+  if (!text) return;
+  GString *texts[MOST_PROFILES] = {0};
+  texts[profile_index(verdict.profile)] = text;
+  size_t changed = blessing->written + blessing->removed;
+  bless_beside(blessing, scenario, PIN, texts);
+  if (blessing->written + blessing->removed == changed) return;
   append_verdict_details(g_string_truncate(text, 0), &verdict, true);
   puts(text->str);
 }

@@ -3,16 +3,21 @@
 #define SCN_COMMANDS_BLESSING_H
 
 #include "commands/libraries.h"
+#include "golden/golden.h"
 
 struct blessing {
-  size_t written, unchanged, refused;
+  size_t written, unchanged, removed, refused;
   bool bad_input;
   gboolean format_only;
   bool is_quiet; /* about each file that it creates */
 };
 
-/* Writes the file unless it has that text, counts it, and says so. Returns whether it wrote. */
+/* Writes the file unless it has that text, counts it, and says so. False after an error. */
 bool bless_file(struct blessing *blessing, const char *path, const GString *text);
+/* Makes each of `texts`, by profile, hold for its profile. Where one is NULL, what held still does.
+ * A file stays only where the text changes. */
+void bless_beside(struct blessing *blessing, const struct scenario *scenario, enum beside kind,
+                  GString *const texts[MOST_PROFILES]);
 /* Counts a refusal, and prints it with the outcome's failures, if there is an outcome. */
 void refuse_scenario(struct blessing *blessing, const struct scenario *scenario, const char *side,
                      const char *reason, const struct outcome *outcome);

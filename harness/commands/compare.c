@@ -80,7 +80,7 @@ static struct outcome *replayed(struct job *job, const struct source *source,
 /* A missing golden is empty, so that all it should hold shows as added. */
 static void compare_with_golden(struct job *job, enum side golden_side, const struct source *source,
                                 const struct scenario *scenario) {
-  g_autofree char *path = golden_path(scenario, source->profile);
+  g_autofree char *path = path_in_force(scenario, GOLDEN, source->profile);
   g_autoptr(GError) error = NULL;
   g_autoptr(GString) golden = scenario->prints ? golden_read(path, &error) : NULL;
   if (error) {

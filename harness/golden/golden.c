@@ -1,40 +1,48 @@
 #include "golden/golden.h"
 
 #include "replay/outcome.h"
-#include "support/output_file.h"
 #include "support/text_file.h"
 
 #include <errno.h>
 #include <sys/stat.h>
 
-static char *path_beside(const struct scenario *scenario, const nmt_profile *profile,
-                         const char *suffix) {
+bool scenario_needs(const struct scenario *scenario, enum beside kind, const nmt_profile *profile) {
+  return kind == PIN ? scenario->xfail_reasons[profile_index(profile)] != NULL
+                     : scenario->prints && scenario_uses_profile(scenario, profile);
+}
+
+char *own_path(const struct scenario *scenario, enum beside kind, const nmt_profile *profile) {
   size_t stem_length =
       strlen(scenario->path) -
       (g_str_has_suffix(scenario->path, SCENARIO_SUFFIX) ? strlen(SCENARIO_SUFFIX) : 0);
   return g_strdup_printf("%.*s.%s%s", (int)stem_length, scenario->path, nmt_profile_name(profile),
-                         suffix);
+                         kind == PIN ? PIN_SUFFIX : GOLDEN_SUFFIX);
 }
 
-char *golden_path(const struct scenario *scenario, const nmt_profile *profile) {
-  return path_beside(scenario, profile, GOLDEN_SUFFIX);
+char *path_in_force(const struct scenario *scenario, enum beside kind, const nmt_profile *profile) {
+  for (size_t i = profile_index(profile) + 1; scenario_needs(scenario, kind, profile) && i-- > 0;) {
+    g_autofree char *path = own_path(scenario, kind, nmt_profile_at(i));
+    if (scenario_needs(scenario, kind, nmt_profile_at(i)) && is_stored(path))
+      return g_steal_pointer(&path);
+  }
+  return own_path(scenario, kind, profile);
 }
 
-char *pin_path(const struct scenario *scenario, const nmt_profile *profile) {
-  return path_beside(scenario, profile, PIN_SUFFIX);
+bool is_stored(const char *path) {
+  struct stat status;
+  return lstat(path, &status) == 0 || (errno != ENOENT && errno != ENAMETOOLONG);
 }
 
 GString *golden_read(const char *path, GError **error) {
   struct stat status;
-  if (lstat(path, &status) != 0 && (errno == ENOENT || errno == ENAMETOOLONG)) return NULL;
+  if (!is_stored(path)) return NULL;
   if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode)) {
     g_set_error(error, SCN_ERROR, 0, "%s: a golden cannot be a FIFO", path);
     return NULL;
   }
   /* Twice the limit leaves room for CRLF. */
-  return read_text_file(path, (size_t)2 * MOST_TRANSCRIPT_MEGABYTES, error);
-}
-
-bool golden_write(const char *path, const GString *transcript, GError **error) {
-  return write_output_file(path, transcript->str, transcript->len, error);
+  g_autoptr(GString) text = read_text_file(path, (size_t)2 * MOST_TRANSCRIPT_MEGABYTES, error);
+  /* UTF-16 has zero bytes. Other bytes may be a report's own, where it cuts a name short. */
+  if (text && strlen(text->str) < text->len && !require_utf8(path, text, error)) return NULL;
+  return g_steal_pointer(&text);
 }

@@ -1,4 +1,5 @@
-/* Golden files: the transcript of a.scn under a profile is a.PROFILE.golden beside it. */
+/* The files beside a.scn. a.PROFILE.golden has its transcript, and a.PROFILE.xfail the wrong
+ * outcome that an xfail stands for. Each holds from that profile until the next such file. */
 #ifndef SCN_GOLDEN_GOLDEN_H
 #define SCN_GOLDEN_GOLDEN_H
 
@@ -8,14 +9,21 @@
 #define GOLDEN_SUFFIX ".golden"
 #define PIN_SUFFIX ".xfail"
 
-/* The caller frees each. A pin has the wrong outcome that an xfail stands for. */
-char *pin_path(const struct scenario *scenario, const nmt_profile *profile);
-char *golden_path(const struct scenario *scenario, const nmt_profile *profile);
+enum beside { GOLDEN, PIN };
+
+/* Whether the scenario has a transcript, or an xfail, under this profile. */
+bool scenario_needs(const struct scenario *scenario, enum beside kind, const nmt_profile *profile);
+/* The caller frees each. The file that is named for the profile. */
+char *own_path(const struct scenario *scenario, enum beside kind, const nmt_profile *profile);
+/* The file that holds for the profile, or its own if none does. */
+char *path_in_force(const struct scenario *scenario, enum beside kind, const nmt_profile *profile);
+#define golden_path(scenario, profile) path_in_force(scenario, GOLDEN, profile)
+#define pin_path(scenario, profile) path_in_force(scenario, PIN, profile)
+/* Also for a link that leads nowhere, which must not pass for a file that was never written. */
+bool is_stored(const char *path);
 
 /* With "\n" line ends. NULL with no error if the file is not there. A link that leads
  * nowhere is an error. */
 GString *golden_read(const char *path, GError **error);
-/* A reader sees the old file or the new one, never a part. A link is written through. */
-bool golden_write(const char *path, const GString *transcript, GError **error);
 
 #endif

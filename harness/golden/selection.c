@@ -44,14 +44,14 @@ static void add_orphan(struct search *search, const char *stored, const char *re
 static void check_own_files(struct search *search, const struct scenario *scenario) {
   const nmt_profile *profile = NULL;
   for (size_t i = 0; (profile = nmt_profile_at(i)); i++) {
-    g_autofree char *golden = golden_path(scenario, profile), *pin = pin_path(scenario, profile);
-    bool needs_golden = scenario->prints && scenario_uses_profile(scenario, profile);
-    if (!needs_golden && g_file_test(golden, G_FILE_TEST_EXISTS))
+    g_autofree char *golden = own_path(scenario, GOLDEN, profile),
+                    *pin = own_path(scenario, PIN, profile);
+    if (!scenario_needs(scenario, GOLDEN, profile) && g_file_test(golden, G_FILE_TEST_EXISTS))
       add_orphan(search, golden,
                  scenario->is_hotspot_only ? "its scenario is hotspot-only"
                  : scenario->prints        ? "its scenario does not use that profile"
                                            : "its scenario prints nothing");
-    if (!scenario->xfail_reasons[i] && g_file_test(pin, G_FILE_TEST_EXISTS))
+    if (!scenario_needs(scenario, PIN, profile) && g_file_test(pin, G_FILE_TEST_EXISTS))
       add_orphan(search, pin, "its scenario has no xfail for that profile");
   }
 }

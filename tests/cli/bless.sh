@@ -14,6 +14,46 @@ test_one_golden_for_each_profile_that_is_used() {
   exits 0 scn run
 }
 
+goldens_are() { holds test "$(echo a.*.golden)" = "$*"; }
+
+test_a_golden_holds_until_the_next_one() {
+  scenario a.scn 'profiles jdk21 jdk26..'
+  exits 0 scn bless
+  goldens_are a.jdk21.golden a.jdk26.golden
+  exits 0 scn run --profile jdk28
+  exits 77 scn run --profile jdk25
+  sed -i s/1024/1025/ a.jdk26.golden
+  exits 1 scn run --profile jdk28
+  out_has '--- expected: a.jdk26.golden'
+  rm a.jdk26.golden
+  exits 1 scn run --profile jdk28
+  out_has '--- expected: a.jdk21.golden'
+  rm a.jdk21.golden
+  exits 1 scn run --profile jdk28
+  out_has 'a.jdk28.golden is missing'
+}
+
+test_a_repeated_golden_passes_and_is_removed() {
+  scenario a.scn 'profiles jdk26..'
+  exits 0 scn bless
+  cp a.jdk26.golden a.jdk27.golden
+  echo other >a.jdk28.golden
+  exits 0 scn run --profile jdk27
+  exits 1 scn run --profile jdk28
+  exits 0 scn bless
+  out_has '0 written, 1 unchanged, 0 refused, 2 removed'
+  goldens_are a.jdk26.golden
+}
+
+test_a_refused_golden_still_holds_for_the_later_releases() {
+  scenario a.scn 'profiles jdk26..'
+  exits 0 scn bless
+  sed -i s/1M/2M/ a.scn
+  exits 1 scn bless --format-only
+  out_has '0 written, 0 unchanged, 1 refused'
+  goldens_are a.jdk26.golden
+}
+
 test_only_changed_files_are_touched() {
   scenario a.scn
   scenario b.scn

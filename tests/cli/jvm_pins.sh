@@ -2,7 +2,7 @@
 # An xfail stands for one wrong outcome, and covers no other.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
-need_jdks 21.0.10 23.0.2 25.0.2
+need_jdks 17.0.18 21.0.10 23.0.2 25.0.2
 JDK=$JDKS/21.0.10
 
 two_stacks() {
@@ -26,6 +26,25 @@ test_a_pin_is_the_whole_outcome_without_lines_or_addresses() {
   exits 0 scn run --jvm "$JDK"
   out_has '0 failed, 1 xfailed'
   out_lacks 'no pin'
+}
+
+test_a_pin_holds_until_the_next_one() {
+  two_stacks
+  exits 0 scn bless --jvm "$JDKS/17.0.18" --jvm "$JDK"
+  holds test "$(echo *.xfail)" = a.jdk17.xfail
+  sed -i s/65536/4096/ a.jdk17.xfail
+  exits 1 scn run --jvm "$JDK"
+  out_has '--- expected: a.jdk17.xfail'
+}
+
+test_pinning_one_release_leaves_the_later_ones_as_they_were() {
+  two_stacks
+  echo old >a.jdk17.xfail
+  exits 0 scn bless --jvm "$JDK"
+  holds test "$(cat a.jdk17.xfail a.jdk25.xfail)" = $'old\nold'
+  exits 0 scn bless --jvm "$JDKS/17.0.18"
+  holds test "$(echo *.xfail)" = 'a.jdk17.xfail a.jdk25.xfail'
+  exits 0 scn run --jvm "$JDK"
 }
 
 test_another_figure_fails() {

@@ -133,6 +133,14 @@ test_a_golden_from_windows_compares_equal() {
   exits 0 scn run
 }
 
+test_a_golden_in_utf_16_is_named() {
+  blessed a.scn
+  scn show a.scn | iconv -t UTF-16 >a.jdk25.golden
+  exits 2 scn run
+  out_has 'a.jdk25.golden:1:1: the file is not UTF-8 text'
+  out_lacks '+++'
+}
+
 test_an_unreadable_golden_is_bad_input() {
   echo report >a.scn
   mkdir a.jdk25.golden

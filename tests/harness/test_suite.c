@@ -20,7 +20,7 @@ TEST(every_xfail_is_pinned) {
     const struct scenario *scenario = selection->scenarios->pdata[i];
     for (size_t profile = 0; nmt_profile_at(profile); profile++) {
       if (!scenario->xfail_reasons[profile]) continue;
-      g_autofree char *pin = pin_path(scenario, nmt_profile_at(profile));
+      g_autofree char *pin = path_in_force(scenario, PIN, nmt_profile_at(profile));
       if (!g_file_test(pin, G_FILE_TEST_EXISTS))
         fail_msg("%s is missing; use scn bless --jvm", pin);
       pins++;
