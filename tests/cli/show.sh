@@ -17,10 +17,10 @@ test_the_transcript_is_the_golden_under_each_profile() {
 }
 
 test_the_default_is_a_profile_that_the_scenario_names() {
-  printf '%s\n' 'profiles jdk8 jdk11' 'report' >a.scn
+  printf '%s\n' 'profiles jdk8 jdk17' 'report' >a.scn
   exits 0 scn bless
   exits 0 scn show a.scn
-  same_file a.jdk11.golden "$OUT"
+  same_file a.jdk17.golden "$OUT"
 }
 
 test_spelling_and_layout_do_not_reach_the_transcript() {
