@@ -17,8 +17,6 @@ bool scenario_needs(const struct scenario *scenario, enum beside kind, const nmt
 char *own_path(const struct scenario *scenario, enum beside kind, const nmt_profile *profile);
 /* The file that holds for the profile, or its own if none does. */
 char *path_in_force(const struct scenario *scenario, enum beside kind, const nmt_profile *profile);
-#define golden_path(scenario, profile) path_in_force(scenario, GOLDEN, profile)
-#define pin_path(scenario, profile) path_in_force(scenario, PIN, profile)
 /* Also for a link that leads nowhere, which must not pass for a file that was never written. */
 bool is_stored(const char *path);
 

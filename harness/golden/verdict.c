@@ -35,6 +35,7 @@ static bool read_stored(struct verdict *verdict, char *path) {
   g_free(verdict->stored_path);
   outcome_free(verdict->stored);
   verdict->stored_path = path;
+  if (text && verdict->real) drop_source_lines(text); /* release 1.1 stored some */
   verdict->stored = text ? outcome_parse(text) : NULL;
   if (error) fail_for_input(verdict, error->message);
   return !error;
@@ -47,7 +48,7 @@ static void want_blessing(struct verdict *verdict, enum expectation source, char
 
 static void check_golden(struct verdict *verdict) {
   if (!verdict->scenario->prints || verdict->on_its_own || verdict->reference->stopped ||
-      !read_stored(verdict, golden_path(verdict->scenario, verdict->profile)))
+      !read_stored(verdict, path_in_force(verdict->scenario, GOLDEN, verdict->profile)))
     return;
   if (verdict->stored && differs_from(verdict, OF_GOLDEN)) want_blessing(verdict, OF_GOLDEN, NULL);
   if (verdict->stored || verdict->jvm) return;
@@ -92,7 +93,7 @@ const char *what_is_right(const struct scenario *scenario) {
 }
 
 static void check_xfail(struct verdict *verdict, const char *known, bool disagrees) {
-  if (!read_stored(verdict, pin_path(verdict->scenario, verdict->profile))) return;
+  if (!read_stored(verdict, path_in_force(verdict->scenario, PIN, verdict->profile))) return;
   bool is_pinned = verdict->stored, is_new = is_pinned && differs_from(verdict, OF_PIN);
   if (!disagrees && verdict->real->lacks && !is_pinned) {
     conclude(verdict, SKIPPED, g_strdup(verdict->real->lacks));
@@ -160,24 +161,6 @@ static void check_against_reference(struct verdict *verdict) {
   if (!verdict->jvm && verdict->judgement == PASSED) skip_if_unchecked(verdict, verdict->reference);
 }
 
-static bool has_golden(const struct scenario *scenario, size_t index) {
-  g_autofree char *path = golden_path(scenario, nmt_profile_at(index));
-  return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
-/* A range with no end takes in releases that are added later. The scenario must not fail for that.
- */
-static bool is_newer_than_its_goldens(const struct scenario *scenario, const nmt_profile *profile) {
-  size_t own = profile_index(profile);
-  bool has_older = false;
-  for (size_t i = 0; scenario->open_profiles >> own & 1 && nmt_profile_at(i); i++) {
-    if (!has_golden(scenario, i)) continue;
-    if (i >= own) return false;
-    has_older = true;
-  }
-  return has_older;
-}
-
 const char *why_cannot_run(const struct scenario *scenario, const struct jvm *jvm) {
   if (scenario->is_live) return jvm ? jvm_why_not_live(jvm) : "it is live, so it needs --jvm";
   if (!jvm) return scenario->is_hotspot_only ? "it is hotspot-only, so it needs --jvm" : NULL;
@@ -204,10 +187,6 @@ static void drop_evidence(struct verdict *verdict) {
 void verdict_reach(struct verdict *verdict) {
   char *skip_reason =
       reason_to_skip(verdict->scenario, verdict->profile, verdict->jvm, verdict->baseline);
-  if (!skip_reason && !verdict->jvm && !verdict->on_its_own &&
-      is_newer_than_its_goldens(verdict->scenario, verdict->profile))
-    skip_reason =
-        g_strdup("this release is newer than its goldens; bless it to take the release in");
   conclude(verdict, skip_reason ? SKIPPED : PASSED, skip_reason);
   if (skip_reason) return;
   if (verdict->baseline)

@@ -23,22 +23,18 @@ static bool parse_level(struct parser *parser) {
 static bool parse_profiles(struct parser *parser) {
   /* Stored scenarios have goldens for what `all` meant in release 1.0, so it never grows. */
   uint32_t all = profiles_between(0, profile_index(nmt_profile_find("jdk25")));
-  struct profile_set set;
-  if (!only_once(parser, &parser->has_profiles) || !parse_profile_set(&parser->scanner, all, &set))
-    return false;
-  parser->scenario->profiles = set.named | set.open;
-  parser->scenario->open_profiles = set.open & ~set.named;
-  return true;
+  return only_once(parser, &parser->has_profiles) &&
+         parse_profile_set(&parser->scanner, all, &parser->scenario->profiles);
 }
 
 static bool parse_reasons(struct parser *parser, char **reasons) {
   const struct scenario *scenario = parser->scenario;
-  struct profile_set set;
+  uint32_t set = 0;
   if (!parse_profile_set(&parser->scanner, UINT32_MAX, &set) ||
       !scan_word(&parser->scanner, "a reason in double quotes", ""))
     return false;
   for (size_t i = 0; nmt_profile_at(i); i++) {
-    if (!((set.named | set.open) >> i & 1)) continue;
+    if (!(set >> i & 1)) continue;
     if (scenario->skip_reasons[i] || scenario->xfail_reasons[i])
       return scan_fail(&parser->scanner, parser->verb_start, "%s already has a skip or an xfail",
                        nmt_profile_name(nmt_profile_at(i)));

@@ -66,13 +66,10 @@ bool parse_directive(struct parser *parser, const struct directive *directive);
 void suggest_directives(struct suggestion *suggestion);
 
 /* profile_sets.c */
-/* Each has a bit for each index of nmt_profile_at. */
-struct profile_set {
-  uint32_t named, open; /* the second: those that a range with no end reaches */
-};
+/* A set has a bit for each index of nmt_profile_at. */
 uint32_t profiles_between(size_t first, size_t last);
 /* Reads up to the end of the line or a quote. `all` is what that word stands for. */
-bool parse_profile_set(struct scanner *scanner, uint32_t all, struct profile_set *set);
+bool parse_profile_set(struct scanner *scanner, uint32_t all, uint32_t *set);
 
 /* tags.c */
 bool parse_tag(struct parser *parser, bool may_be_total, int8_t *result);

@@ -8,7 +8,7 @@ uint32_t profiles_between(size_t first, size_t last) {
 }
 
 /* "P", "P..Q", "P..", "..Q" or "all". A range has no blanks, or its end would be ambiguous. */
-static bool parse_range(struct scanner *scanner, uint32_t all, struct profile_set *set) {
+static bool parse_range(struct scanner *scanner, uint32_t all, uint32_t *set) {
   const char *words[MOST_PROFILES + 2] = {0};
   size_t count = list_profile_names(words);
   words[count] = "all";
@@ -18,23 +18,22 @@ static bool parse_range(struct scanner *scanner, uint32_t all, struct profile_se
   if (!g_str_has_prefix(start, DOTS) && !scan_choice_before(scanner, "profile", words, ".", &first))
     return false;
   if (first == count || !g_str_has_prefix(scanner->at, DOTS)) {
-    set->named |= first == count ? all : 1U << first;
+    *set |= first == count ? all : 1U << first;
     return true;
   }
   scanner->at += strlen(DOTS);
   if (!g_ascii_isalnum(*scanner->at)) {
-    set->named |= 1U << first;
-    set->open |= profiles_between(first, count - 1);
+    *set |= profiles_between(first, count - 1);
     return true;
   }
   words[count] = NULL;
   if (!scan_choice(scanner, "profile", words, &last)) return false;
-  set->named |= profiles_between(first, last);
+  *set |= profiles_between(first, last);
   return first <= last || scan_fail(scanner, start, "a range goes from the older to the newer");
 }
 
-bool parse_profile_set(struct scanner *scanner, uint32_t all, struct profile_set *set) {
-  *set = (struct profile_set){0};
+bool parse_profile_set(struct scanner *scanner, uint32_t all, uint32_t *set) {
+  *set = 0;
   do {
     if (!parse_range(scanner, all, set)) return false;
   } while (!scan_at_end(scanner) && *scanner->at != '"');

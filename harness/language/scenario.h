@@ -40,8 +40,7 @@ struct scenario {
   char *path;
   GString *source;
   nmt_level level;
-  uint32_t profiles;      /* a bit for each index of nmt_profile_at */
-  uint32_t open_profiles; /* those of them that only a range's open end reaches */
+  uint32_t profiles; /* a bit for each index of nmt_profile_at */
   char *skip_reasons[MOST_PROFILES], *xfail_reasons[MOST_PROFILES];
   bool thread_per_step, raw_counts, fails_every_record;
   uint64_t record_limit; /* 0: none */

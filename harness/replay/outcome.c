@@ -46,17 +46,31 @@ void outcome_add_section(struct outcome *outcome, struct outcome_section section
   g_array_append_val(outcome->sections, section);
 }
 
+void drop_source_lines(GString *text) {
+  static const char words[] = "fatal error (";
+  for (char *at = text->str; (at = strstr(at, words));) {
+    at += strlen("fatal error");
+    const char *colon = at + 2 + strcspn(at + 2, " ():\n");
+    size_t digits = *colon == ':' ? strspn(colon + 1, G_CSET_DIGITS) : 0;
+    if (digits > 0 && colon[digits + 1] == ')')
+      g_string_erase(text, at - text->str, colon + digits + 2 - at);
+  }
+}
+
 void outcome_add_event(struct outcome *outcome, const struct scenario *scenario, uint32_t op,
                        enum event_kind kind, const char *text) {
   g_autofree char *first = g_strchomp(g_utf8_make_valid(text, (gssize)strcspn(text, "\n")));
-  g_autofree char *line = g_strconcat(first, "\n", NULL);
-  if (g_strcmp0(line, g_hash_table_lookup(outcome->last_events, GUINT_TO_POINTER(op))) == 0) return;
-  g_hash_table_insert(outcome->last_events, GUINT_TO_POINTER(op), line);
+  g_autoptr(GString) line = g_string_append_c(g_string_new(first), '\n');
+  drop_source_lines(line);
+  if (g_strcmp0(line->str, g_hash_table_lookup(outcome->last_events, GUINT_TO_POINTER(op))) == 0)
+    return;
+  char *kept = g_strdup(line->str);
+  g_hash_table_insert(outcome->last_events, GUINT_TO_POINTER(op), kept);
   GString *heading = g_string_new(HEADING_MARK);
   append_scenario_op(heading, scenario, scenario_op(scenario, op));
   g_string_append_c(heading, '\n');
-  outcome_add_section(outcome, (struct outcome_section){op, kind, g_string_free(heading, FALSE),
-                                                        g_steal_pointer(&line)});
+  outcome_add_section(outcome,
+                      (struct outcome_section){op, kind, g_string_free(heading, FALSE), kept});
 }
 
 void outcome_add_crash(struct outcome *outcome, const struct scenario *scenario, uint32_t op,

@@ -65,6 +65,9 @@ void outcome_add_failure(struct outcome *outcome, uint32_t op, const char *kind,
  * source lines in `message`, which differ from run to run and from build to build. */
 void outcome_add_crash(struct outcome *outcome, const struct scenario *scenario, uint32_t op,
                        const char *kind, const char *message);
+/* Takes the "(file.cpp:71)" out of each fatal error, as any edit above that line would change it.
+ */
+void drop_source_lines(GString *text);
 /* Whether any check or report really ran. */
 bool outcome_checked_something(const struct outcome *outcome);
 

@@ -127,6 +127,15 @@ TEST(a_crash_is_told_without_what_differs_between_runs) {
   assert_string_equal(section_at(outcome, 0)->text, "fatal error: block at 0x\n");
 }
 
+TEST(no_event_keeps_the_source_line_of_a_fatal_error) {
+  g_autoptr(outcome_t) outcome = outcome_new();
+  g_autoptr(scenario_t) scenario = scenario_of("report");
+  outcome_add_event(outcome, scenario, 0, EVENT_CRASH,
+                    "record 3: a fatal error (os.cpp:71): fatal error (a:b) fatal error (");
+  assert_string_equal(section_at(outcome, 0)->text,
+                      "record 3: a fatal error: fatal error (a:b) fatal error (\n");
+}
+
 static uint32_t profiles_of(const char *line) {
   g_autofree char *text = g_strconcat(line, "\nreport", NULL);
   g_autoptr(scenario_t) scenario = scenario_of(text);
