@@ -94,6 +94,12 @@ word reserve_at_in_no_file(const struct symbol *symbol, const word arguments[MOS
   return retagged(WITH(bytes, address, (word)NO_FILE), bytes, tag, arguments[3]);
 }
 
+/* It returns nothing, and a failure is a fatal error. */
+word succeeds_or_dies(const struct symbol *symbol, const word arguments[MOST_ARGUMENTS]) {
+  call_symbol(symbol, arguments);
+  return true;
+}
+
 word find_site_by_marker(const struct symbol *symbol, const word arguments[MOST_ARGUMENTS]) {
   word stack = arguments[0], tag = arguments[1], marker = 0;
   return WITH(stack, (word)&marker, tag);

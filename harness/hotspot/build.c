@@ -38,10 +38,12 @@ bool build_has_needed(const struct build *build, const enum binding *bindings, s
                       GError **error) {
   enum binding lacking[BINDING_COUNT];
   size_t lacks = 0;
-  for (size_t i = 0; i < count; i++)
-    if (!build->symbols[bindings[i]].name &&
-        is_needed(&binding_rows[bindings[i]].need, build->version))
+  for (size_t i = 0; i < count; i++) {
+    const struct need *need = &binding_rows[bindings[i]].need;
+    if (!build->symbols[bindings[i]].name && is_needed(need, build->version) &&
+        (build->has_asserts || !need->follows_asserts))
       lacking[lacks++] = bindings[i];
+  }
   g_autofree char *text = lacks ? describe_lack(build, lacking, lacks) : NULL;
   if (text) g_set_error_literal(error, SCN_ERROR, 0, text);
   return lacks == 0;
@@ -79,11 +81,21 @@ static bool identify(struct build *build, const struct memory_reader *reader, GE
     g_set_error(error, SCN_ERROR, 0, "its release, '%s', has no version number", release);
     return false;
   }
-  build->debug_level = g_str_equal(level, "release") ? NULL : level;
+  build->has_asserts = g_str_has_suffix(level, "debug"); /* an "optimized" build has none */
   build->version = g_intern_string(version);
   build->release = (int)strtol(version, NULL, 10);
   build->profile = nearest_profile(version);
-  return true;
+  if (g_str_equal(level, "release") || build->release >= FIRST_RELEASE_OF_ONE_LAYOUT) return true;
+  g_set_error(
+      error, SCN_ERROR, 0,
+      "this is JDK %s at the debug level '%s'. Before JDK %d, %s. Use a build that is "
+      "configured with --with-debug-level=release",
+      version, level, FIRST_RELEASE_OF_ONE_LAYOUT,
+      build->has_asserts
+          ? "such a build may put guards around each block and more fields in the "
+            "counters, and its assertions cannot be turned off"
+          : "such a build may give each class a vtable (AllocatedObj), which moves its members");
+  return false;
 }
 
 /* By name where the library has names, since a title is a part of the format under test. Before

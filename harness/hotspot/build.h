@@ -21,10 +21,10 @@ struct build_tag {
 };
 
 struct build {
-  pid_t pid;               /* of the process that has loaded it */
-  const char *version;     /* "21.0.10" */
-  int release;             /* 21 */
-  const char *debug_level; /* "fastdebug", or NULL for a product build */
+  pid_t pid;           /* of the process that has loaded it */
+  const char *version; /* "21.0.10" */
+  int release;         /* 21 */
+  bool has_asserts;    /* a fastdebug or slowdebug build */
   const nmt_profile *profile;
   struct build_tag tags[MOST_BUILD_TAGS]; /* by HotSpot's number */
   size_t tag_count;

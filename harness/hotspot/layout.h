@@ -1,11 +1,12 @@
-/* Every offset, size and number of HotSpot's that scn assumes. They are the same in product and
- * debug builds. The part of the recorder that is inside a JVM includes this, so it needs no GLib.
- */
+/* Every offset, size and number of HotSpot's that scn assumes. From JDK 21 on they are the same at
+ * every debug level. The part of the recorder that is inside a JVM includes this, without GLib. */
 #ifndef SCN_HOTSPOT_LAYOUT_H
 #define SCN_HOTSPOT_LAYOUT_H
 
 #include <stddef.h>
 #include <stdint.h>
+
+enum { FIRST_RELEASE_OF_ONE_LAYOUT = 21 };
 
 /* HotSpot's functions take and return integers and pointers, each of which fits a word. */
 typedef uintptr_t word;
@@ -44,6 +45,11 @@ static inline size_t arena_counter(size_t counter_words, size_t tag_number) {
 /* Arena::_first, _chunk, _hwm and _max. Where they start differs between releases. */
 struct arena_position {
   word first_chunk, chunk, next_free, chunk_end;
+};
+
+/* Chunk::_next and _len, and room for any members after them. */
+struct chunk {
+  word next, bytes, rest[6];
 };
 
 /* VirtualMemoryRegion::_base_address and _size, with which a ReservedMemoryRegion starts. */

@@ -9,6 +9,7 @@ adapter finish_launchers_start, with_scratch_object, with_map_lock, retag_whole_
 adapter split_then_retag, reserve_tag_last, reserve_with_hint, reserve_aligned_with_tag;
 adapter reserve_aligned_then_retag, reserve_aligned_in_no_file, reserve_at_tag_first;
 adapter reserve_at_tag_last, reserve_at_then_retag, reserve_at_in_no_file, find_site_by_marker;
+adapter succeeds_or_dies;
 adapter find_site_by_bucket, new_arena_of_some_kind, report_if_tracking, store_int, store_word;
 
 struct alternative {
@@ -20,6 +21,7 @@ struct alternative {
 /* The builds that must have a row. It is bound in any other build that has it, too. */
 struct need {
   const char *since, *before; /* versions; NULL is no bound */
+  bool follows_asserts;       /* then only in a debug build */
   bool follows_feature;       /* then only where the profiles have `feature` */
   nmt_feature feature;
 };

@@ -96,8 +96,7 @@ static uintptr_t decode_constant(pid_t pid, const struct symbol *function) {
 static bool can_be_followed(const struct build *jvm, GError **error) {
   if (jvm->release < OLDEST_RELEASE)
     return refuse(error, "it is JDK %s, and %d or later is needed", jvm->version, OLDEST_RELEASE);
-  if (jvm->debug_level)
-    return refuse(error, "it is a debug build (%s), and only product builds are", jvm->debug_level);
+  if (jvm->has_asserts) return refuse(error, "it is a debug build, which only --jvm takes");
   if (jvm->tag_count > MOST_JVM_TAGS)
     return refuse(error, "it has %zu tags, and at most %d fit", jvm->tag_count, MOST_JVM_TAGS);
   return jvm->symbols[BIND_BASELINE].bytes <= MOST_BASELINE_BYTES ||

@@ -1,62 +1,43 @@
 /* `together`: one block of operations on several threads at once. */
 #include "replay/player.h"
-#include "report/scan.h"
-#include "report/total.h"
 
 #include <pthread.h>
 
 /* No scenario has this many bytes or blocks, and a counter that went below zero has more. */
-static const long double WRAPPED = 0x1p60;
+static const double WRAPPED = 0x1p60;
 
 struct thread {
   struct player player;
   pthread_barrier_t *start;
-  size_t number;
-  uint32_t first_op;
+  uint32_t first_op, end_op;
   GThread *handle;
 };
 
-static const char *find_wrapped_counter(const char *text) {
+static double unit_at(const char *text) {
+  if (text[0] == '\0' || text[1] != 'B') return 1;
+  return text[0] == 'K' ? 0x1p10 : text[0] == 'M' ? 0x1p20 : text[0] == 'G' ? 0x1p30 : 1;
+}
+
+void check_no_counter_wrapped(struct player *player) {
+  const char *text = player->printed->str;
   for (const char *at = text; (at = strpbrk(at, G_CSET_DIGITS));) {
-    struct number number;
-    const char *end = scan_figure(at, &number);
-    if (!number.is_hex && number.value * MAX(number.unit_bytes, 1) >= WRAPPED) return at;
-    at = end;
+    char *end = NULL;
+    bool is_address = g_str_has_prefix(at, "0x");
+    double number = (double)g_ascii_strtoull(at, &end, is_address ? 16 : 10);
+    if (!is_address && number * unit_at(end) >= WRAPPED) {
+      while (at > text && at[-1] != '\n') at--;
+      player_fault(player, EVENT_FOUND, "wrapped counter", "a counter has wrapped\n%.*s",
+                   (int)strcspn(at, "\n"), at);
+      return;
+    }
+    at = MAX(end, at + 1);
   }
-  return NULL;
-}
-
-/* No category has the blocks and arenas of this tag, which only scenarios make. */
-static bool has_blocks_tagged_as_stacks(const struct scenario *scenario) {
-  for (guint i = 0; i < scenario->ops->len; i++) {
-    const struct op *op = scenario_op(scenario, i);
-    if ((op_family(op) == FAMILY_BLOCK || op_family(op) == FAMILY_ARENA) &&
-        op->tag == NMT_TAG_THREAD_STACK)
-      return true;
-  }
-  return false;
-}
-
-void check_report_is_sound(struct player *player) {
-  const char *text = player->printed->str, *at = find_wrapped_counter(text);
-  if (at) {
-    while (at > text && at[-1] != '\n') at--;
-    player_fault(player, EVENT_FOUND, "wrapped counter", "a counter has wrapped\n%.*s",
-                 (int)strcspn(at, "\n"), at);
-    return;
-  }
-  g_autofree char *problem = player->is_concurrent ? total_problem(text) : NULL;
-  if (problem && !has_blocks_tagged_as_stacks(player->scenario))
-    player_fault(player, EVENT_FOUND, "sum of a report", "the report does not add up\n%s", problem);
 }
 
 static void *play_thread(void *context) {
   struct thread *thread = context;
-  const struct backend_functions *functions = thread->player.backend->functions;
   pthread_barrier_wait(thread->start);
-  if (functions->enter_thread) functions->enter_thread(thread->number);
-  play_block(&thread->player, thread->first_op);
-  if (functions->leave_thread) functions->leave_thread();
+  thread->end_op = play_block(&thread->player, thread->first_op);
   return NULL;
 }
 
@@ -79,20 +60,21 @@ static void collect_outcome(struct player *player, const struct outcome *part) {
   whole->bad_input |= part->bad_input;
 }
 
-void play_together(struct player *player) {
+static void set_concurrent(struct backend *backend, bool is_concurrent) {
+  if (backend->functions->set_concurrent)
+    backend->functions->set_concurrent(backend, is_concurrent);
+}
+
+uint32_t play_together(struct player *player) {
   const struct op *op = scenario_op(player->scenario, player->op);
   if (player->observer->before) player->observer->before(player->observer->context, player->op);
-  if (player->backend->functions->prepare_threads) {
-    struct step_result ready = player->backend->functions->prepare_threads(player->backend, op);
-    if (!player_got(player, &ready)) return;
-  }
-  address_space_before_threads(player, op);
   g_autofree struct thread *threads = g_new0(struct thread, op->loop.rounds);
   pthread_barrier_t start;
   pthread_barrier_init(&start, NULL, (unsigned)op->loop.rounds);
+  set_concurrent(player->backend, true);
   for (size_t i = 0; i < op->loop.rounds; i++) {
     struct thread *thread = &threads[i];
-    *thread = (struct thread){.start = &start, .number = i, .first_op = player->op + 1};
+    *thread = (struct thread){.start = &start, .first_op = player->op + 1};
     player_init(&thread->player, player->backend, NULL);
     lend_holdings(player, &thread->player);
     thread->player.is_concurrent = true;
@@ -100,6 +82,7 @@ void play_together(struct player *player) {
     thread->handle = g_thread_new("together", play_thread, thread);
   }
   for (size_t i = 0; i < op->loop.rounds; i++) g_thread_join(threads[i].handle);
+  set_concurrent(player->backend, false);
   pthread_barrier_destroy(&start);
 
   for (size_t i = 0; i < op->loop.rounds; i++) {
@@ -108,8 +91,9 @@ void play_together(struct player *player) {
     collect_outcome(player, part);
   }
   if (!player->outcome->stopped) player_validate(player);
-  check_address_space(player);
+  if (!player->outcome->stopped) check_address_space(player, committed_less_accessible(player));
   if (player->observer->after)
     player->observer->after(player->observer->context, player->backend, &(struct step){.op = op},
                             player->outcome);
+  return threads[0].end_op;
 }

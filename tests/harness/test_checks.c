@@ -80,20 +80,6 @@ TEST(records_must_agree_with_mappings) {
   assert_refused("os-reserve a 4K align=8K at=1G", "not both");
 }
 
-#define MANY_MAPPINGS "repeat 1000 step=64K\nos-reserve m 8K\nos-commit m 4K\nend\n"
-
-TEST(records_must_agree_among_threads_and_many_mappings) {
-  struct backend_functions faulty = {.apply = only_record_uncommits};
-  assert_outcome("together 2\nos-reserve a 1M\nos-commit a 8K\nos-uncommit a 4K\nend\npp 0\n"
-                 "expect gc.mmap.reserved == 0",
-                 faulty, "committed bytes moved by -8192");
-  assert_passes("together 2 step=4K\nos-reserve a 1M\nreserve b 4K\ncommit b 4K\nend\n"
-                "expect total.mmap.committed == 8K");
-  assert_outcome(MANY_MAPPINGS "os-uncommit m 4K\nreport", faulty, "bytes moved by -4096");
-  assert_passes(MANY_MAPPINGS "os-commit m 8K\nreserve r 4K\ncommit r 4K\nos-commit m 8K\n"
-                              "release m 8K\nreport");
-}
-
 #define TOGETHER                                                                                   \
   "together 4\nrepeat 50\nmalloc a 8 tag=gc\nos-reserve r 64K\nos-commit r 4K\nos-release r 64K\n" \
   "end\nreport\nend\n"
@@ -110,32 +96,6 @@ TEST(threads_leave_exact_figures_and_their_blocks) {
   assert_outcome(TOGETHER "expect gc.malloc.count == 200",
                  (struct backend_functions){.apply = print_a_wrapped_size},
                  "a counter has wrapped\n  (malloc=17179869183GB #1)");
-}
-
-static const char *report_text;
-
-static struct step_result print_report_text(struct backend *backend, const struct step *step) {
-  if (step->op->verb != VERB_REPORT) return honest->apply(backend, step);
-  g_string_assign(step->printed, report_text);
-  return step_status(NMT_OK);
-}
-
-TEST(a_report_among_threads_must_add_up) {
-  static const char *const reports[][2] = {
-      {"\nTotal: reserved=9, committed=0\n\n-  GC (reserved=4, committed=0)\n   (malloc=1 #1)\n"
-       "-  Code (reserved=4, committed=0)\n",
-       "its total has 9 reserved, and its categories have 8"},
-      {"(less than 1KB)\nTotal: reserved=1KB +1KB\n-  G1 (reserved=65KB +1KB)\n",
-       "its total has 1 reserved, and its categories have 65"},
-      {"-  GC (reserved=4)\n", "its total has 0 reserved"},
-  };
-  for (size_t i = 0; i < G_N_ELEMENTS(reports); i++) {
-    report_text = reports[i][0];
-    assert_outcome(TOGETHER "expect gc.malloc.count == 200",
-                   (struct backend_functions){.apply = print_report_text}, reports[i][1]);
-  }
-  assert_passes("together 2\nmalloc a 1M tag=mtThreadStack\nmalloc b 600 tag=gc\nreport scale=1\n"
-                "end\nexpect gc.malloc.count == 2");
 }
 
 TEST(nothing_that_depends_on_timing_is_checked_exactly) {

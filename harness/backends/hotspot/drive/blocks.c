@@ -54,6 +54,18 @@ struct step_result drive_zero_fill(struct backend *backend, const struct step *s
   return step_status(NMT_OK);
 }
 
+const char *obstacle_to_own_memory(const struct scenario *scenario, int tag) {
+  if (tag != NMT_TAG_NMT) return NULL;
+  for (guint i = 0; i < scenario->ops->len; i++) {
+    const struct op *op = scenario_op(scenario, i);
+    bool allocates = op->verb == VERB_MALLOC || op->verb == VERB_REALLOC ||
+                     op->verb == VERB_ARENA || op->verb == VERB_ARENA_ADJUST;
+    if (allocates && op->tag == tag) return NULL;
+  }
+  return "with no JVM, the tracker's own memory is not counted, so nothing here is mtNMT; only a "
+         "live scenario can check or limit it";
+}
+
 struct limit {
   size_t bytes;
   bool is_fatal;
@@ -68,6 +80,8 @@ struct step_result drive_limit(struct backend *backend, const struct step *step)
   static struct limit total, of_tags[NMT_TAG_COUNT + MOST_OWN_TAGS];
   if (release_lacks(backend, NMT_FEATURE_MALLOC_LIMITS, BIND_SET_LIMITS))
     return step_unavailable("this release has no malloc limits");
+  const char *obstacle = obstacle_to_own_memory(backend->scenario, step->tag);
+  if (obstacle) return step_unavailable(obstacle);
   if (step->tag == NMT_TAG_NONE) return step_unavailable("HotSpot takes no limit for mtNone");
   *(step->tag == NMT_TAG_TOTAL ? &total : &of_tags[step->tag]) =
       (struct limit){step->bytes, step->op->choice == NMT_LIMIT_FATAL};

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 static _Thread_local struct {
   bool is_running, has_asked;
@@ -54,7 +55,7 @@ static void libc_free(void *memory) {
 /* os::realloc makes a size of 0 into 1, where libc would free the block. */
 static word reallocate_own(word block, size_t bytes) {
   if (own_allocations_until_failure > 0 && --own_allocations_until_failure == 0) return 0;
-  return (word)realloc((void *)block, MAX(bytes, 1));
+  return (word)g_realloc((void *)block, MAX(bytes, 1)); /* a real lack is not the library's fault */
 }
 
 static word os_malloc(word bytes, word tag, word stack) {
@@ -82,23 +83,46 @@ static void os_free(word block, word tag) {
     free((void *)block);
 }
 
-/* The library's own arenas: JDK 23 keeps the stacks of files in one, and later releases the text of
- * a report's stacks. Each gets more room than it can fill, so it never takes a chunk from the
- * pools, and no counter learns of it. A scenario's arenas are made by CALL, which does not come
- * here. */
+/* Compilers inline os::malloc here. */
+static word os_strdup(const char *text) {
+  char *copy = (char *)reallocate_own(0, strlen(text) + 1);
+  return (word)(copy ? memcpy(copy, text, strlen(text) + 1) : NULL);
+}
 
-enum { OWN_ARENA_BYTES = 1 << 30 };
+/* Any other copy of os::malloc would make the counts wrong, with no word of why. */
+static word record_malloc(word header, word bytes, word tag, word stack, word level) {
+  if (!operation.is_running && getpid() != loaded.pid)
+    stop_for_lack("this build counts %zu bytes of its own, in a caller that has os::malloc inlined",
+                  bytes);
+  return CALL(BIND_RECORD_MALLOC, header, bytes, tag, stack, level);
+}
+
+/* The library's own arenas: a Thread has two, JDK 23 keeps the stacks of files in one, and later
+ * releases the text of a report's stacks. Each gets one chunk with more room than it can fill, so
+ * no counter learns of it. A scenario's arenas are made by CALL, which does not come here. */
+
+enum { TRACKERS_ARENA_BYTES = 1 << 30, THREADS_ARENA_BYTES = 1 << 20 };
+
+static _Thread_local size_t own_arena_bytes = TRACKERS_ARENA_BYTES;
 
 static void construct_own_arena(word *arena) {
-  void *room = mmap(NULL, OWN_ARENA_BYTES, PROT_READ | PROT_WRITE,
-                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (room == MAP_FAILED) g_error("cannot map room for an arena: %s", g_strerror(errno));
-  *arena_position(arena) =
-      (struct arena_position){.next_free = (word)room, .chunk_end = (word)room + OWN_ARENA_BYTES};
+  struct chunk *chunk = mmap(NULL, own_arena_bytes, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (chunk == MAP_FAILED) g_error("cannot map room for an arena: %s", g_strerror(errno));
+  chunk->bytes = own_arena_bytes - sizeof *chunk;
+  *arena_position(arena) = (struct arena_position){(word)chunk, (word)chunk, (word)(chunk + 1),
+                                                   (word)chunk + own_arena_bytes};
 }
 
 static void destroy_own_arena(word *arena) {
-  munmap((void *)(arena_position(arena)->chunk_end - OWN_ARENA_BYTES), OWN_ARENA_BYTES);
+  const struct arena_position *position = arena_position(arena);
+  munmap((void *)position->chunk, position->chunk_end - position->chunk);
+}
+
+void construct_thread(word *thread) {
+  own_arena_bytes = THREADS_ARENA_BYTES;
+  CALL(BIND_NEW_THREAD, (word)thread, tag_number(NMT_TAG_THREAD));
+  own_arena_bytes = TRACKERS_ARENA_BYTES;
 }
 
 const struct redirection c_heap_redirections[] = {
@@ -110,7 +134,10 @@ const struct redirection c_heap_redirections[] = {
     WRAP(BIND_REALLOC, os_realloc),
     WRAP(BIND_REALLOC_HERE, os_realloc_here),
     WRAP(BIND_FREE, os_free),
-    WRAP(BIND_NEW_OWN_ARENA, construct_own_arena),
-    WRAP(BIND_DESTROY_OWN_ARENA, destroy_own_arena),
+    WRAP(BIND_STRDUP, os_strdup),
+    WRAP(BIND_RECORD_MALLOC, record_malloc),
+    WRAP(BIND_NEW_ARENA, construct_own_arena),
+    WRAP(BIND_NEW_UNSIZED_ARENA, construct_own_arena),
+    WRAP(BIND_DESTROY_ARENA, destroy_own_arena),
     NO_MORE_REDIRECTIONS,
 };

@@ -33,19 +33,18 @@ static void construct(word *command, word stream) {
 }
 
 void run_command(word stream, const char *action, const char *scale) {
-  static word thread[OBJECT_WORDS]; /* only asked whether an exception is pending */
-  word command[OBJECT_WORDS] = {0};
+  word command[OBJECT_WORDS] = {0}, thread = current_thread();
   /* The options allocate too, but they are not the tracker's. */
   uint64_t failing_allocation = own_allocations_left();
   fail_own_allocation(0);
   construct(command, stream);
-  CALL(BIND_SET_OPTION, option_named(action), (word) "true", strlen("true"), (word)thread);
+  CALL(BIND_SET_OPTION, option_named(action), (word) "true", strlen("true"), thread);
   if (scale)
-    CALL(BIND_SET_OPTION, option_named("scale"), (word)scale, strlen(scale), (word)thread);
+    CALL(BIND_SET_OPTION, option_named("scale"), (word)scale, strlen(scale), thread);
   else
-    CALL(BIND_DEFAULT_OPTION, option_named("scale"), (word)thread);
+    CALL(BIND_DEFAULT_OPTION, option_named("scale"), thread);
   fail_own_allocation(failing_allocation);
-  CALL(BIND_EXECUTE_COMMAND, (word)command, FROM_ATTACH, (word)thread);
+  CALL(BIND_EXECUTE_COMMAND, (word)command, FROM_ATTACH, thread);
 }
 
 void print_detail_in_bytes(word stream) {

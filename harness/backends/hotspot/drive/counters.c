@@ -28,11 +28,16 @@ void count_stack_as_block(int change) {
   stacks_counted_as_blocks += (word)change;
 }
 
+static _Thread_local bool has_added_block;
+
 void add_lost_block(void) {
+  has_added_block = true;
   for (size_t i = 0; i < short_count_count; i++) add_to_live_word(short_counts[i], 1);
 }
 
 void remove_lost_block(void) {
+  if (!has_added_block) return;
+  has_added_block = false;
   for (size_t i = 0; i < short_count_count; i++) add_to_live_word(short_counts[i], -1);
 }
 
@@ -48,11 +53,15 @@ static const word *current_snapshot(void) {
 
 /* Taking the arenas' bytes off the chunks also takes one block off two counts. */
 static void find_short_counts(void) {
-  const word *empty = current_snapshot();
   size_t suspects[] = {count_of_blocks(tag_number(NMT_TAG_CHUNK)),
                        count_of_blocks(loaded.tag_count)};
-  for (size_t i = 0; i < G_N_ELEMENTS(suspects); i++)
-    if (empty[suspects[i]] == UINTPTR_MAX) short_counts[short_count_count++] = suspects[i];
+  /* Each starts at one, since a debug build asserts that no count goes below zero. */
+  for (size_t i = 0; i < G_N_ELEMENTS(suspects); i++) add_to_live_word(suspects[i], 1);
+  const word *probe = current_snapshot();
+  for (size_t i = 0; i < G_N_ELEMENTS(suspects); i++) {
+    add_to_live_word(suspects[i], -1);
+    if (probe[suspects[i]] == 0) short_counts[short_count_count++] = suspects[i];
+  }
   counters_may_change();
 }
 

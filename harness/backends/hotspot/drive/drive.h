@@ -32,6 +32,7 @@ word tag_number(int tag);
 
 /* guard.c */
 #define OUT_OF_MEMORY "out of memory" /* in the message of HotSpot's fatal error for that */
+#define ASSERTION "assert("           /* in that of a failed assertion */
 
 enum ending_kind {
   RETURNED,
@@ -49,6 +50,8 @@ struct ending {
 
 void guard_start(void);
 struct ending guarded(void (*work)(void *), void *argument);
+/* Between steps. `is_alone` says that no other thread is in a step that is meant to print there. */
+void empty_console(bool is_alone);
 /* Ends the guarded call. */
 G_NORETURN G_GNUC_PRINTF(1, 2) void stop_for_lack(const char *format, ...);
 /* While this is on, the thread passes over HotSpot's ShouldNotReachHere. */
@@ -68,7 +71,14 @@ void add_message(const char *text);
 void take_messages(GString *text);
 
 /* threads.c */
-void locks_create(void);
+/* Once, in the server. */
+void threads_prepare(void);
+/* This thread's Thread, which the first call makes. */
+word current_thread(void);
+/* Whether this thread holds that Mutex, from JDK 21 on. */
+bool owns_mutex(word mutex);
+/* After a jump out of the library, which runs no destructors. */
+void release_locks(bool library_locked_regions);
 void lock_regions(void);
 void unlock_regions(void);
 void lock_files(void);
@@ -92,6 +102,8 @@ void begin_heap_operation(nmt_allocator heap);
 void end_heap_operation(void);
 /* Whether the one that began last on this thread asked its heap for memory. */
 bool heap_was_asked(void);
+/* Runs Thread's constructor, with memory that is not counted. */
+void construct_thread(word *thread);
 /* The nth of this thread's allocations for the library itself fails, counting from now. 0: none. */
 void fail_own_allocation(uint64_t nth);
 /* What is left of that count. 0 once the allocation has failed. */
@@ -99,6 +111,8 @@ uint64_t own_allocations_left(void);
 
 /* blocks.c */
 verb_function drive_malloc, drive_realloc, drive_free, drive_zero_fill, drive_limit;
+/* Why a limit or a malloc figure of this tag would mean nothing here, or NULL. */
+const char *obstacle_to_own_memory(const struct scenario *scenario, int tag);
 /* Begins a heap operation, which may count a block of this tag at the step's site. */
 void begin_allocating(struct backend *backend, int tag);
 /* Ends it. `memory` is what HotSpot returned for the step's bytes. */
@@ -135,6 +149,7 @@ void counters_start(const struct scenario *scenario);
 void counters_may_change(void);
 /* Around each call that takes a snapshot, which loses a block: see docs/defects.md. */
 void add_lost_block(void);
+/* Does nothing unless this thread has added it. */
 void remove_lost_block(void);
 /* JDK 8 and 11 count a thread as an empty block, in inline code. */
 void count_stack_as_block(int change);
@@ -154,7 +169,10 @@ void print_detail_in_bytes(word stream);
 /* `in_bytes` gives the same report at byte scale. */
 void order_ties(GString *report, const char *(*in_bytes)(void *context), void *context);
 
-/* own_failures.c */
+/* trials.c */
+/* Runs the step in a copy of this process, since an assertion leaves the tracker half changed. */
+struct step_result try_asserted_refusal(struct backend *backend, const struct step *step,
+                                        verb_function *run);
 /* Each try has a process of its own, so this one stays as it was. A try may print less, or end in
  * HotSpot's fatal error for a lack of memory. It must not crash. `run` makes the guarded call. */
 struct step_result try_each_own_failure(struct backend *backend, const struct step *step,
@@ -163,6 +181,8 @@ struct step_result try_each_own_failure(struct backend *backend, const struct st
 /* refusals.c */
 /* HotSpot only asserts this, in debug builds: a product build would corrupt its records. */
 bool is_unchecked_refusal(const struct op *op);
+/* Whether this debug build is known to assert it. */
+bool must_assert_refusal(const struct op *op);
 /* Whether a fatal error with this message is HotSpot's way of refusing as the op asks. */
 bool is_fatal_refusal(const struct op *op, const char *message);
 /* Replaces `damage` if what the library printed before a fatal error is about a corrupt block. */

@@ -69,28 +69,47 @@ static struct step_result run_guarded(struct backend *backend, const struct step
   struct ending ending = guarded(run_step, &call);
   if (ending.kind == RETURNED) return call.result;
 
+  const struct op *op = step->op;
   end_heap_operation();
-  enum verb_family family = op_family(step->op);
-  /* The tracker of regions runs under its lock, which the jump out of it has left held. */
-  if (family == FAMILY_REGION || (family == FAMILY_OS && step->op->fails == NMT_ERR_OVERLAP))
-    unlock_regions();
-  if (family == FAMILY_FILE) unlock_files();
+  remove_lost_block();
+  release_locks(op->fails == NMT_ERR_OVERLAP &&
+                (op->verb == VERB_OS_RESERVE || op->verb == VERB_THREAD_START));
   read_damage(ending.console, backend->profile, step->damage);
-  if (ending.kind != ENDED_IN_FATAL_ERROR || !is_fatal_refusal(step->op, ending.message))
+  if (backend->heap.ran_out && !op->fails && strstr(ending.message, OUT_OF_MEMORY))
+    return step_status(NMT_ERR_OUT_OF_MEMORY); /* which the player lays to the machine */
+  if (ending.kind != ENDED_IN_FATAL_ERROR || !is_fatal_refusal(op, ending.message))
     return result_of_ending(&ending);
   if (*ending.console) add_message(ending.console);
   add_message(ending.message);
-  return step_status(step->op->fails);
+  return step_status(op->fails);
 }
 
-/* As HotSpot's own lock would, which needs a Java thread to wait for it. */
-static struct step_result run_command_alone(struct backend *backend, const struct step *step) {
+/* A detail report asserts that there is a malloc site and a region, as in every running JVM. No
+ * assertion can be stepped over, so a scenario that lacks one has its step again with all off. */
+static struct step_result run_as_in_a_jvm(struct backend *backend, const struct step *step) {
+  struct step_result result = run_guarded(backend, step);
+  if (result.end != STEP_CRASHED || !strstr(result.detail, "Not detail baseline")) return result;
+  g_free(result.detail);
+  if (step->op->verb == VERB_REPORT && step->op->choice == REPORT_AT_EXIT)
+    VARIABLE(bool, BIND_EXIT_REPORT_RAN) = false;
+  g_atomic_int_inc(&VARIABLE(int, BIND_ASSERTS_ARE_OFF));
+  result = run_guarded(backend, step);
+  g_atomic_int_add(&VARIABLE(int, BIND_ASSERTS_ARE_OFF), -1);
+  return result;
+}
+
+/* Commands share one buffer, and fatal errors the console, so these run one at a time. */
+static struct step_result run(struct backend *backend, const struct step *step) {
   static GMutex lock;
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-  struct step_result tries = step->fails_each_record
-                                 ? try_each_own_failure(backend, step, run_guarded)
-                                 : step_status(NMT_OK);
-  return tries.end == STEP_DONE ? run_guarded(backend, step) : tries;
+  const struct op *op = step->op;
+  bool is_command = op->verb == VERB_BASELINE || op->verb == VERB_REPORT;
+  g_autoptr(GMutexLocker) locker = is_command || op->fails ? g_mutex_locker_new(&lock) : NULL;
+  struct step_result result = is_command && step->fails_each_record
+                                  ? try_each_own_failure(backend, step, run_guarded)
+                                  : step_status(NMT_OK);
+  if (result.end == STEP_DONE) result = run_as_in_a_jvm(backend, step);
+  empty_console(locker);
+  return result;
 }
 
 /* A tag that the profile has and the build lacks is a difference, not a reason to skip. */
@@ -104,13 +123,15 @@ static struct step_result lacks_tag(const struct backend *backend, int tag) {
 
 static struct step_result apply(struct backend *backend, const struct step *step) {
   const struct op *op = step->op;
-  if (is_unchecked_refusal(op)) return (struct step_result){.end = STEP_WITHHELD};
+  bool is_only_asserted = is_unchecked_refusal(op);
+  if (is_only_asserted &&
+      !(must_assert_refusal(op) && library_has_tag(step->tag) && library_has_tag(op->high_tag)))
+    return (struct step_result){.end = STEP_WITHHELD};
   if (!library_has_tag(step->tag)) return lacks_tag(backend, step->tag);
   if (!library_has_tag(op->high_tag)) return lacks_tag(backend, op->high_tag);
   rest_of_jvm_step(step->site);
   counters_may_change();
-  bool is_command = op->verb == VERB_BASELINE || op->verb == VERB_REPORT;
-  return is_command ? run_command_alone(backend, step) : run_guarded(backend, step);
+  return is_only_asserted ? try_asserted_refusal(backend, step, run_guarded) : run(backend, step);
 }
 
 /* Questions change nothing that the scenario did, and have no answer with tracking off. */
@@ -157,6 +178,10 @@ static struct step_result read_figure(struct backend *backend, nmt_tag tag, nmt_
   if (site) return step_unavailable("HotSpot gives out a site's figures only in a report");
   if (!library_has_tag(tag)) return lacks_tag(backend, tag);
   if (!is_tracking(backend)) return step_value(0);
+  bool is_of_regions =
+      figure == NMT_MMAP_RESERVED || figure == NMT_MMAP_COMMITTED || figure == NMT_MMAP_PEAK;
+  const char *obstacle = is_of_regions ? NULL : obstacle_to_own_memory(backend->scenario, tag);
+  if (obstacle) return step_unavailable(obstacle);
   if (tag == NMT_TAG_TOTAL && (figure == NMT_MMAP_PEAK || figure == NMT_ARENA_PEAK))
     return step_unavailable("HotSpot keeps no total peak of committed or arena memory");
   bool is_malloc_peak =

@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 
 static _Thread_local word offered_address; /* 0 outside an os-reserve */
+static _Thread_local bool expects_pages;   /* the step is not meant to be refused */
 
 void collect_mappings(GArray *extents) {
   g_autofree char *maps = NULL;
@@ -43,8 +44,18 @@ static void *map_where_offered(void *address, size_t bytes, int protection, int 
   }
 }
 
+/* A lack of memory or of address space says nothing of the library. */
+static void *map_pages(void *address, size_t bytes, int protection, int flags, int file,
+                       off_t offset) {
+  void *pages = map_where_offered(address, bytes, protection, flags, file, offset);
+  if (pages == MAP_FAILED && errno == ENOMEM && expects_pages)
+    g_error("this machine cannot map %s more (see ulimit -v and -d): %s", size_text(bytes),
+            g_strerror(ENOMEM));
+  return pages;
+}
+
 const struct redirection os_memory_redirections[] = {
-    IMPORT_EITHER("mmap64", "mmap", map_where_offered),
+    IMPORT_EITHER("mmap64", "mmap", map_pages),
     NO_MORE_REDIRECTIONS,
 };
 
@@ -61,27 +72,32 @@ static word reserve(const struct backend *backend, const struct step *step) {
 
 struct step_result drive_os_reserve(struct backend *backend, const struct step *step) {
   offered_address = step->address - step->op->rounding;
+  expects_pages = !step->op->fails;
   word base = reserve(backend, step);
+  expects_pages = false;
   offered_address = 0;
   return (struct step_result){.status = base ? NMT_OK : NMT_ERR_SYSTEM, .object = (void *)base};
 }
 
-struct step_result drive_os_commit(struct backend *backend, const struct step *step) {
-  (void)backend;
-  bool succeeded = (uint8_t)CALL(BIND_OS_COMMIT, step->address, step->bytes);
+/* Each of these returns a bool. */
+static struct step_result change_pages(enum binding function, const struct step *step) {
+  expects_pages = !step->op->fails;
+  bool succeeded = (uint8_t)CALL(function, step->address, step->bytes);
+  expects_pages = false;
   return step_status(succeeded ? NMT_OK : NMT_ERR_SYSTEM);
 }
 
-/* In mainline these two return nothing. The player sees in the kernel's map whether they worked. */
+struct step_result drive_os_commit(struct backend *backend, const struct step *step) {
+  (void)backend;
+  return change_pages(BIND_OS_COMMIT, step);
+}
 
 struct step_result drive_os_uncommit(struct backend *backend, const struct step *step) {
   (void)backend;
-  CALL(BIND_OS_UNCOMMIT, step->address, step->bytes);
-  return step_status(NMT_OK);
+  return change_pages(BIND_OS_UNCOMMIT, step);
 }
 
 struct step_result drive_os_release(struct backend *backend, const struct step *step) {
   (void)backend;
-  CALL(BIND_OS_RELEASE, step->address, step->bytes);
-  return step_status(NMT_OK);
+  return change_pages(BIND_OS_RELEASE, step);
 }

@@ -13,6 +13,8 @@ bool is_unchecked_refusal(const struct op *op) {
   return op->fails == NMT_ERR_SYSTEM && op_family(op) != FAMILY_OS; /* it makes no system call */
 }
 
+bool must_assert_refusal(const struct op *op) { return op && loaded.has_asserts; }
+
 bool is_fatal_refusal(const struct op *op, const char *message) {
   static const struct {
     nmt_status status;
@@ -27,6 +29,8 @@ bool is_fatal_refusal(const struct op *op, const char *message) {
       {NMT_ERR_FATAL_LIMIT, "MallocLimit: reached"},
       {NMT_ERR_OUT_OF_MEMORY, OUT_OF_MEMORY},
       {NMT_ERR_SYSTEM, OUT_OF_MEMORY},
+      {NMT_ERR_SYSTEM, "Failed to uncommit"},
+      {NMT_ERR_SYSTEM, "Failed to release"},
   };
   bool reserves =
       op->verb == VERB_RESERVE || op->verb == VERB_OS_RESERVE || op->verb == VERB_THREAD_START;

@@ -87,32 +87,10 @@ static const char *system_map_obstacle(const struct backend *backend) {
   return NULL;
 }
 
-/* From JDK 26 on, the printer allocates in the current thread's arena. Every field of this thread
- * leads to an arena of one chunk, which is large enough not to grow: a new chunk would be counted.
- */
-static word thread_with_arena(void) {
-  enum { ROOM_BYTES = 1 << 20 };
-  static word thread[OBJECT_WORDS], arena[ARENA_WORDS], chunk[ARENA_WORDS];
-  static word room[ROOM_BYTES / sizeof(word)];
-  for (size_t i = 0; i < OBJECT_WORDS; i++) thread[i] = (word)arena;
-  *arena_position(arena) =
-      (struct arena_position){(word)chunk, (word)chunk, (word)room, (word)room + ROOM_BYTES};
-  return (word)thread;
-}
-
-static void print_system_map(word stream) {
-  static bool has_thread_storage;
-  if (!has_thread_storage) CALL(BIND_CREATE_THREAD_STORAGE, 0);
-  has_thread_storage = true;
-  CALL(BIND_SET_CURRENT_THREAD, thread_with_arena());
-  CALL(BIND_PRINT_SYSTEM_MAP, stream);
-  CALL(BIND_SET_CURRENT_THREAD, 0);
-}
-
 static struct step_result print_map(struct backend *backend, const struct step *step) {
   const char *obstacle = system_map_obstacle(backend);
   if (obstacle) return step_unavailable(obstacle);
-  print_system_map(open_output());
+  CALL(BIND_PRINT_SYSTEM_MAP, open_output());
   return take_output(backend, step);
 }
 

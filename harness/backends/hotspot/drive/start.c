@@ -22,7 +22,8 @@ word tag_number(int tag) { return (word)(tags[tag] - loaded.tags); }
 static bool find_tags(GError **error) {
   for (size_t i = 0; i < loaded.tag_count; i++)
     if (!loaded.tags[i].is_its_own) tags[loaded.tags[i].tag] = &loaded.tags[i];
-  static const nmt_tag needed[] = {NMT_TAG_NONE, NMT_TAG_THREAD_STACK, NMT_TAG_CHUNK};
+  static const nmt_tag needed[] = {NMT_TAG_NONE, NMT_TAG_THREAD, NMT_TAG_THREAD_STACK,
+                                   NMT_TAG_CHUNK};
   for (size_t i = 0; i < G_N_ELEMENTS(needed); i++) {
     if (library_has_tag(needed[i])) continue;
     g_set_error(error, SCN_ERROR, 0, "this build has no tag %s", nmt_tag_name(needed[i]));
@@ -39,13 +40,6 @@ static void find_own_tags(const GPtrArray *names) {
 }
 
 static bool can_be_driven(GError **error) {
-  if (loaded.debug_level) {
-    g_set_error(error, SCN_ERROR, 0,
-                "this is a debug build (%s); scn drives product builds, which are configured with "
-                "--with-debug-level=release",
-                loaded.debug_level);
-    return false;
-  }
   enum binding driven[FIRST_BINDING_NOT_DRIVEN];
   for (enum binding it = 0; it < FIRST_BINDING_NOT_DRIVEN; it++) driven[it] = it;
   if (!build_has_needed(&loaded, driven, G_N_ELEMENTS(driven), error)) return false;
@@ -66,10 +60,11 @@ bool load_hotspot(struct library *library, GError **error) {
 
   CALL(BIND_OS_INIT, 0);
   if (is_bound(BIND_START_LOG)) CALL(BIND_START_LOG, 0); /* turns warnings on, as a JVM has them */
-  locks_create();
+  threads_prepare();
   if (is_bound(BIND_CREATE_POOLS)) CALL(BIND_CREATE_POOLS, 0);
   if (is_bound(BIND_CREATE_POOL_LOCK)) CALL(BIND_CREATE_POOL_LOCK, 0);
-  return find_arena_layout(error);
+  if (is_bound(BIND_ZAP_FLAG)) VARIABLE(bool, BIND_ZAP_FLAG) = false; /* it fills new blocks */
+  return find_arena_layout(error) && current_thread();
 }
 
 void start_tracker(const struct scenario *scenario) {

@@ -6,7 +6,7 @@
 
 struct shared_page {
   double time_limit_seconds; /* set by scn for each scenario; the server sets the rest */
-  bool loaded;
+  bool loaded, has_asserts;
   uint32_t op; /* the one that the child is running */
   bool started, finished, timed_out;
   int wait_status;

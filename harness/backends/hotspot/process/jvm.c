@@ -1,10 +1,10 @@
 #include "backends/hotspot/process/jvm.h"
 
+#include "backends/hotspot/drive/driver.h"
 #include "backends/hotspot/process/locate.h"
 #include "backends/hotspot/process/runtime.h"
 #include "backends/hotspot/process/server.h"
 #include "backends/live/live.h"
-#include "hotspot/build.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -21,6 +21,7 @@ struct jvm {
   char *path, *label, *library;
   char *home, *loader; /* either may be NULL */
   const nmt_profile *profile;
+  bool has_asserts;
   double time_limit_seconds;
   GPtrArray *connections;
   GAsyncQueue *idle;
@@ -83,7 +84,8 @@ static void read_greeting(struct jvm *jvm) {
   g_auto(GStrv) lines = g_strsplit(greeting, "\n", -1);
   const char *version = lines[0];
   for (char **tag = lines + 1; *tag; tag++) accept_library_tag(*tag);
-  jvm->label = g_strconcat("JDK ", version, NULL);
+  jvm->has_asserts = first->exchange.shared->has_asserts;
+  jvm->label = g_strconcat("JDK ", version, jvm->has_asserts ? " debug" : NULL, NULL);
   jvm->profile = nearest_profile(version);
   if (!g_str_equal(version, nmt_profile_build(jvm->profile)))
     fprintf(stderr, "scn: %s is %s; using the nearest profile, %s, which describes %s\n", jvm->path,
@@ -143,30 +145,37 @@ void jvm_set_time_limit(struct jvm *jvm, double seconds) { jvm->time_limit_secon
 const char *jvm_path(const struct jvm *jvm) { return jvm->path; }
 const char *jvm_label(const struct jvm *jvm) { return jvm->label; }
 const nmt_profile *jvm_profile(const struct jvm *jvm) { return jvm->profile; }
+bool jvm_has_asserts(const struct jvm *jvm) { return jvm->has_asserts; }
 
 static struct outcome *outcome_of_death(const struct jvm *jvm, const struct scenario *scenario,
                                         const struct shared_page *shared, bool server_answered) {
   g_autoptr(GString) message = g_string_new(NULL);
-  if (!server_answered)
+  int status = shared->wait_status;
+  bool is_librarys = false;
+  if (!server_answered) {
     g_string_printf(message, "the process that holds the library is gone");
-  else if (shared->fork_error)
+  } else if (shared->fork_error) {
     g_string_printf(message, "no process can be started: %s", g_strerror(shared->fork_error));
-  else if (shared->timed_out)
+  } else if (shared->timed_out) {
+    is_librarys = true;
     g_string_printf(message, "the library hung: no result within the time limit of %.10g s",
                     jvm->time_limit_seconds);
-  else if (WIFSIGNALED(shared->wait_status))
-    g_string_printf(message, "the library crashed with SIG%s",
-                    sigabbrev_np(WTERMSIG(shared->wait_status)));
-  else
-    g_string_printf(message, "the library's process ended with status %d",
-                    WEXITSTATUS(shared->wait_status));
+  } else if (WIFSIGNALED(status)) { /* the child catches the signals of a crash */
+    g_string_printf(message, "the machine ended the scenario's process with SIG%s",
+                    sigabbrev_np(WTERMSIG(status)));
+  } else if (WEXITSTATUS(status) == EXIT_SCN_FAILED) {
+    g_string_printf(message, "scn could not go on");
+  } else {
+    is_librarys = true;
+    g_string_printf(message, "the library's process ended with status %d", WEXITSTATUS(status));
+  }
   g_string_append_printf(message, "%s\n%s", shared->started ? "" : ", before this first operation",
                          shared->last_words);
 
   struct outcome *outcome = outcome_new();
   outcome_add_crash(outcome, scenario, shared->op, shared->timed_out ? HANG_KIND : "crash",
                     message->str);
-  outcome->bad_input = !shared->started || !server_answered;
+  outcome->bad_input = !shared->started || !is_librarys;
   return outcome;
 }
 

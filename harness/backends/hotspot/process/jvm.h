@@ -30,10 +30,12 @@ void jvm_set_time_limit(struct jvm *jvm, double seconds);
 
 /* As it was given to jvm_open. */
 const char *jvm_path(const struct jvm *jvm);
-/* Such as "JDK 21.0.4". */
+/* Such as "JDK 21.0.4", or "JDK 25.0.2 debug". */
 const char *jvm_label(const struct jvm *jvm);
 /* The nearest one. */
 const nmt_profile *jvm_profile(const struct jvm *jvm);
+/* Whether it is a fastdebug or slowdebug build. */
+bool jvm_has_asserts(const struct jvm *jvm);
 
 /* Why it can run no live scenario, or NULL. */
 const char *jvm_why_not_live(const struct jvm *jvm);

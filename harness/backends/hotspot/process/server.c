@@ -32,6 +32,17 @@ static G_NORETURN void leave(void) {
   _exit(EXIT_SUCCESS);
 }
 
+/* GLib would abort, as a library that crashes does. */
+static void fail_with_text(const char *text) {
+  fprintf(stderr, "%s\n", text);
+  _exit(EXIT_SCN_FAILED);
+}
+
+static void fail_with_log(const char *domain, GLogLevelFlags level, const char *text, void *data) {
+  (void)domain, (void)data;
+  if (level & G_LOG_LEVEL_ERROR) fail_with_text(text);
+}
+
 static void note_progress(void *context, uint32_t op) {
   struct shared_page *shared = context;
   shared->op = op;
@@ -43,11 +54,13 @@ static G_NORETURN void run_child(const struct server *server) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   dup2(server->child_output, STDOUT_FILENO);
   dup2(server->child_output, STDERR_FILENO);
+  g_log_set_default_handler(fail_with_log, NULL);
+  g_set_printerr_handler(fail_with_text); /* where its assertions go */
   const struct exchange *exchange = server->exchange;
   GBytes *source = read_contents(exchange->file);
   struct scenario *scenario = scenario_parse(
       "", g_string_new_len(g_bytes_get_data(source, NULL), (gssize)g_bytes_get_size(source)), NULL);
-  if (!scenario) _exit(EXIT_FAILURE);
+  if (!scenario) fail_with_text("the scenario does not parse for a second time");
 
   struct outcome *outcome =
       replay(driver_start(scenario, loaded.profile),
@@ -96,6 +109,7 @@ static void greet(const struct exchange *exchange) {
   }
   replace_contents(exchange->file, lines->str, lines->len);
   exchange->shared->loaded = true;
+  exchange->shared->has_asserts = loaded.has_asserts;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type,

@@ -1,5 +1,6 @@
-/* Tries a baseline or a report with each of the library's own allocations failing in turn. */
+/* Steps that are tried in a copy of this process, so that this one stays as it was. */
 #include "backends/hotspot/drive/drive.h"
+#include "backends/hotspot/drive/driver.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -45,7 +46,10 @@ static struct attempt make_attempt(struct backend *backend, const struct step *s
   pid_t child = shared == MAP_FAILED ? -1 : fork();
   if (child < 0) g_error("cannot start a process: %s", g_strerror(errno));
   if (child == 0) run_attempt(backend, step, run, nth, shared);
-  waitpid(child, NULL, 0);
+  int status = 0;
+  waitpid(child, &status, 0);
+  if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SCN_FAILED) _exit(EXIT_SCN_FAILED);
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) g_error("a process was killed");
   struct attempt attempt = *shared;
   munmap(shared, sizeof *shared);
   return attempt;
@@ -71,4 +75,11 @@ struct step_result try_each_own_failure(struct backend *backend, const struct st
       return step_misbehaved(
           g_strdup_printf("without its own allocation number %" PRIu64 ", %s", nth, fault));
   }
+}
+
+struct step_result try_asserted_refusal(struct backend *backend, const struct step *step,
+                                        verb_function *run) {
+  struct attempt attempt = make_attempt(backend, step, run, 0);
+  if (strstr(attempt.detail, ASSERTION)) return step_status(step->op->fails);
+  return (struct step_result){.end = STEP_WITHHELD};
 }
