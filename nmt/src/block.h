@@ -1,11 +1,14 @@
 /* The layout of a tracked block: a 16-byte header, the payload, and a 2-byte footer that may be
- * unaligned. */
+ * unaligned. Both are little-endian on every machine, so that damage and its dump read the same. */
 #ifndef NMT_SRC_BLOCK_H
 #define NMT_SRC_BLOCK_H
 
 #include "tracker.h"
 
+#include <endian.h>
 #include <string.h>
+
+#define CANARY(value) (BYTE_ORDER == LITTLE_ENDIAN ? (value) : (value) >> 8 | ((value)&0xff) << 8)
 
 struct block_header {
   uint64_t bytes_and_tag; /* the tag is the top byte: no allocator has 2^56 bytes to give */
@@ -23,13 +26,13 @@ enum {
   SEAL_OFFSET = 0x5ea1,
   LAST_EPITAPH_OFFSET = 16,
 
-  HEADER_LIVE = 0xb10c,
-  HEADER_DEAD = 0xdead,
+  HEADER_LIVE = CANARY(0xb10c),
+  HEADER_DEAD = CANARY(0xdead),
   /* Allocators put their free lists where the header was, so a freed block keeps a second copy
    * in its payload. */
-  HEADER_EPITAPH = 0xe917,
-  FOOTER_LIVE = 0xf0e7,
-  FOOTER_DEAD = 0xdef0,
+  HEADER_EPITAPH = CANARY(0xe917),
+  FOOTER_LIVE = CANARY(0xf0e7),
+  FOOTER_DEAD = CANARY(0xdef0),
 };
 
 _Static_assert(sizeof(struct block_header) == HEADER_BYTES, "reports charge for this size");
@@ -57,11 +60,15 @@ static inline struct block_header *header_of(void *block) {
 }
 
 static inline size_t header_bytes(const struct block_header *header) {
-  return (size_t)(header->bytes_and_tag & ((UINT64_C(1) << TAG_SHIFT) - 1));
+  return (size_t)(le64toh(header->bytes_and_tag) & ((UINT64_C(1) << TAG_SHIFT) - 1));
 }
 
 static inline nmt_tag header_tag(const struct block_header *header) {
-  return (nmt_tag)(header->bytes_and_tag >> TAG_SHIFT);
+  return (nmt_tag)(le64toh(header->bytes_and_tag) >> TAG_SHIFT);
+}
+
+static inline uint32_t header_site(const struct block_header *header) {
+  return le32toh(header->site_number);
 }
 
 /* With these factors a change to any one byte shows. The offset keeps zeros from passing. */
@@ -69,8 +76,9 @@ static inline nmt_tag header_tag(const struct block_header *header) {
 #define SEAL_SITE_FACTOR UINT64_C(0xd1342543de82ef95)
 
 static inline uint16_t header_seal(const struct block_header *header) {
-  uint64_t hash = header->bytes_and_tag * SEAL_SIZE_FACTOR + header->site_number * SEAL_SITE_FACTOR;
-  return (uint16_t)((hash >> 48) + SEAL_OFFSET);
+  uint64_t hash =
+      le64toh(header->bytes_and_tag) * SEAL_SIZE_FACTOR + header_site(header) * SEAL_SITE_FACTOR;
+  return htole16((uint16_t)((hash >> 48) + SEAL_OFFSET));
 }
 
 static inline bool header_is_sealed(const nmt_tracker *tracker, const struct block_header *header) {
@@ -82,7 +90,8 @@ static inline void set_footer(void *block, size_t bytes, uint16_t canary) {
 }
 
 static inline void block_mark_live(void *block, size_t bytes, nmt_tag tag, uint32_t site_number) {
-  struct block_header header = {bytes | (uint64_t)tag << TAG_SHIFT, site_number, 0, HEADER_LIVE};
+  struct block_header header = {htole64(bytes | (uint64_t)tag << TAG_SHIFT), htole32(site_number),
+                                0, HEADER_LIVE};
   header.seal = header_seal(&header);
   *header_of(block) = header;
   set_footer(block, bytes, FOOTER_LIVE);

@@ -89,7 +89,7 @@ static nmt_status raise_fault(nmt_tracker *tracker, uintptr_t block,
   nmt_fault fault = {
       .status = diagnosis->status, .block = block, .damage = diagnosis->damage, .text = text};
   const struct site *site = diagnosis->header_known
-                                ? site_by_number(&tracker->sites, diagnosis->header.site_number)
+                                ? site_by_number(&tracker->sites, header_site(&diagnosis->header))
                                 : NULL;
   if (site) fault.site = site->stack;
   describe(tracker, diagnosis, &fault, &(struct writer){.sink = {append_to_text, text}});

@@ -39,7 +39,7 @@ static ALWAYS_INLINE void uncount_block(nmt_tracker *tracker, unsigned mode,
                                         const struct block_header *header) {
   size_t bytes = header_bytes(header);
   struct site *site =
-      mode & HEAP_SITES ? site_by_number(&tracker->sites, header->site_number) : NULL;
+      mode & HEAP_SITES ? site_by_number(&tracker->sites, header_site(header)) : NULL;
   counter_remove(&tracker->counters.total.malloc, bytes, 1);
   counter_remove(&tracker->counters.tags[header_tag(header)].malloc, bytes, 1);
   if (site) counter_remove(&site->usage.malloc, bytes, 1);

@@ -24,6 +24,15 @@ extern struct unwinder {
 /* How many of our frames lie below the caller's is up to the compiler, but it is at most this. */
 enum { MOST_OWN_FRAMES = 3 };
 
+/* On aarch64, libunwind 1.6 gives each return address less one. */
+static ALWAYS_INLINE uintptr_t return_address_of(const void *frame) {
+#ifdef __aarch64__
+  return ((uintptr_t)frame + 3) & ~(uintptr_t)3;
+#else
+  return (uintptr_t)frame;
+#endif
+}
+
 /* Fills the zeroed `stack` from `caller` outward, if at most `own_frames` frames lie below that.
  * Each frame costs time, so malloc inlines this and has only one. */
 static ALWAYS_INLINE bool walk_native_stack(int own_frames, uintptr_t caller, nmt_stack *stack) {
@@ -32,9 +41,9 @@ static ALWAYS_INLINE bool walk_native_stack(int own_frames, uintptr_t caller, nm
   int count = nmti_unwinder.backtrace(frames, own_frames + NMT_STACK_DEPTH);
   pthread_rwlock_unlock(&nmti_unwinder.lock);
   for (int first = 0; first <= own_frames && first < count; first++) {
-    if ((uintptr_t)frames[first] != caller) continue;
+    if (return_address_of(frames[first]) != caller) continue;
     for (int i = 0; i < NMT_STACK_DEPTH && first + i < count; i++)
-      stack->frames[i] = (uintptr_t)frames[first + i];
+      stack->frames[i] = return_address_of(frames[first + i]);
     return true;
   }
   return false;

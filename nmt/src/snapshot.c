@@ -61,8 +61,13 @@ static void copy_malloc_sites(struct copier *copier) {
   }
 }
 
+/* HotSpot compares their bytes. This is its order on a little-endian machine, on every machine. */
 static int compare_stacks(const struct site *a, const struct site *b) {
-  return memcmp(&a->stack, &b->stack, sizeof a->stack);
+  for (size_t i = 0; i < NMT_STACK_DEPTH; i++) {
+    uint64_t left = a->stack.frames[i], right = b->stack.frames[i];
+    if (left != right) return __builtin_bswap64(left) < __builtin_bswap64(right) ? -1 : 1;
+  }
+  return 0;
 }
 
 int nmti_compare_sites(const void *left, const void *right) {
