@@ -15,7 +15,7 @@ endif()
 # What a program links that replays on the reference: see backends/reference/embedding/diverted_libc.h.
 add_library(scn_replay INTERFACE)
 target_link_libraries(scn_replay INTERFACE scn_core)
-foreach(function malloc realloc free mmap mmap64 mprotect munmap write fputs abort)
+foreach(function malloc realloc free mmap mmap64 mprotect munmap write fputs abort sysconf)
   target_link_options(scn_replay INTERFACE LINKER:--wrap=${function},-u,__wrap_${function})
 endforeach()
 # The MOST_REAL_FRAMES functions of backends/reference/embedding/real_frames.c keep their names in a stripped program.
@@ -37,12 +37,14 @@ set_property(SOURCE support/own_files.c PROPERTY COMPILE_DEFINITIONS
              SCN_OWN_FILES_FROM_PROGRAM="${own_files}")
 add_subdirectory(backends/live/in_jvm)
 
-# `scn record` and `scn audit` load scn-recorder.so into a JVM, and decode its code with Zydis.
+# `scn record` and `scn audit` load scn-recorder.so into a JVM. Zydis decodes its x86-64 code.
 find_package(zydis 4 CONFIG QUIET)
 if(zydis_FOUND AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_link_libraries(scn_core PUBLIC Zydis::Zydis)
   target_compile_definitions(scn_core PUBLIC SCN_HAS_ZYDIS)
   set(recorder_processor x86_64)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  set(recorder_processor aarch64)
 endif()
 if(recorder_processor)
   target_sources(scn_core PRIVATE patch/detour_${recorder_processor}.c)
@@ -50,7 +52,7 @@ if(recorder_processor)
   add_dependencies(scn scn_recorder)
 else()
   target_sources(scn_core PRIVATE patch/detour_none.c)
-  message(STATUS "scn record and scn audit are left out: they need Zydis 4 and x86-64")
+  message(STATUS "scn record and scn audit are left out: they need aarch64, or x86-64 and Zydis 4")
 endif()
 
 include(cmake/nmt-scenarios.cmake)

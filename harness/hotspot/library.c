@@ -1,5 +1,7 @@
 #include "hotspot/library.h"
 
+#include "patch/processor.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -60,16 +62,16 @@ static const char *find_problem(struct library *library) {
   library->elf = elf_begin(library->descriptor, ELF_C_READ_MMAP, NULL);
   if (!library->elf || elf_kind(library->elf) != ELF_K_ELF)
     return "this is not an ELF library, so not a libjvm.so";
-  const Elf64_Ehdr *header = elf64_getehdr(library->elf);
-  if (!header || header->e_machine != EM_X86_64)
-    return "this library is for a processor other than x86-64, the only one that --jvm supports";
-#ifndef __x86_64__
-  return "this machine's processor is not x86-64, the only one that --jvm supports";
-#endif
+  GElf_Ehdr header = {0};
+  gelf_getehdr(library->elf, &header);
+  const char *problem = processor_problem(header.e_ident, header.e_machine);
+  if (problem) return problem;
   if (!next_section(library->elf, NULL, SHT_DYNSYM))
     return "this library is truncated or damaged: it exports nothing";
   bool has_local_symbols = index_symbols(library);
-  if (!g_hash_table_contains(library->by_name, "gHotSpotVMStructs"))
+  /* A stripped build exports the first. One without the feature vm-structs has only the second. */
+  if (!g_hash_table_contains(library->by_name, "gHotSpotVMStructs") &&
+      !g_hash_table_contains(library->by_name, "NativeMemoryTracking"))
     return "this is not HotSpot, the only JVM that has NMT";
   if (!has_local_symbols)
     return "this library is stripped, and its debug file is neither beside it, under the name in "
@@ -153,13 +155,13 @@ static const char *import_name(Elf *elf, size_t index) {
 }
 
 void **library_import_slot(const struct library *library, const char *name) {
+  const unsigned *types = this_processor()->import_relocations;
   for (Elf_Scn *section = NULL; (section = next_section(library->elf, section, SHT_RELA));) {
     const Elf_Data *data = elf_getdata(section, NULL);
     const Elf64_Rela *relocations = data ? data->d_buf : NULL;
     for (size_t i = 0; relocations && i < data->d_size / sizeof *relocations; i++) {
       Elf64_Xword info = relocations[i].r_info;
-      bool is_import =
-          ELF64_R_TYPE(info) == R_X86_64_JUMP_SLOT || ELF64_R_TYPE(info) == R_X86_64_GLOB_DAT;
+      bool is_import = ELF64_R_TYPE(info) == types[0] || ELF64_R_TYPE(info) == types[1];
       if (is_import && g_strcmp0(import_name(library->elf, ELF64_R_SYM(info)), name) == 0)
         return (void **)(library->load_bias + relocations[i].r_offset);
     }

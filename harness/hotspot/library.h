@@ -23,7 +23,7 @@ Dwfl *symbols_begin(void);
  */
 GArray *module_symbols(Dwfl_Module *module);
 
-/* Says so if the file is no HotSpot for x86-64, or its local symbols cannot be found. */
+/* Says so if the file is no HotSpot for this processor, or its local symbols cannot be found. */
 struct library *library_open(const char *path, GError **error);
 /* Accepts NULL. A loaded library stays loaded: its destructors expect a JVM, so leave by _exit. */
 void library_close(struct library *library);

@@ -53,12 +53,14 @@ static bool replace_import(const struct library *library, const struct redirecti
 static bool add_route(struct redirector *redirector, const struct redirection *it, GError **error) {
   const struct processor *processor = redirector->processor;
   const struct symbol *function = bound_symbol(it->binding);
+  size_t skipped = processor->local_entry ? processor->local_entry(function->other) : 0;
   struct route route = {
       .name = function->name,
-      .entry = (uintptr_t)function->address,
+      .entry = (uintptr_t)function->address + skipped,
       .relay = redirector->next_relay + -redirector->next_relay % RELAY_ALIGNMENT,
       /* A jump that is longer than its function could run into the next one. */
-      .changes_callers = it->kind == WRAP_FUNCTION || function->bytes < processor->jump_bytes,
+      .changes_callers =
+          it->kind == WRAP_FUNCTION || function->bytes < skipped + processor->jump_bytes,
   };
   redirector->next_relay = route.relay + processor->relay_bytes;
   if (redirector->next_relay > redirector->room_end)
@@ -115,13 +117,14 @@ bool redirect(const struct library *library, const struct redirection *const *li
     return refuse("its calls", "it lacks Threads::create_vm, " ROOM_FOR_RELAYS, error);
   g_autoptr(GArray) routes = g_array_new(FALSE, FALSE, sizeof(struct route));
   struct redirector redirector = {
-      .processor = &processor_x86_64,
+      .processor = this_processor(),
       .code = code,
       .room = (uintptr_t)room.address,
       .room_end = (uintptr_t)room.address + room.bytes,
       .next_relay = (uintptr_t)room.address,
       .routes = routes,
   };
+  /* On aarch64 this also turns off the check of landing pads, which few functions have. */
   if (!unprotect(code.loaded, code.bytes, PROT_READ | PROT_WRITE | PROT_EXEC, error)) return false;
   for (const struct redirection *const *list = lists; *list; list++) {
     for (const struct redirection *it = *list; it->kind != REDIRECTION_END; it++) {

@@ -1,7 +1,5 @@
 #include "patch/processor.h"
 
-#include <string.h>
-
 /* A branch is an opcode and a distance from its end. A conditional jump has a prefix too, and the
  * condition in the low half of its opcode. */
 enum { CALL = 0xe8, JUMP = 0xe9, PREFIX = 0x0f, JUMP_IF = 0x80, CONDITION_BITS = 0x0f };
@@ -45,6 +43,10 @@ static void write_relay(uint8_t *place, uintptr_t function) {
 }
 
 const struct processor processor_x86_64 = {
+    .name = "x86-64",
+    .machine = EM_X86_64,
+    .byte_order = ELFDATA2LSB,
+    .import_relocations = {R_X86_64_JUMP_SLOT, R_X86_64_GLOB_DAT},
     .jump_bytes = BRANCH_BYTES,
     .relay_bytes = RELAY_BYTES,
     .visit_branches = visit_branches,

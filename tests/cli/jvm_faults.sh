@@ -8,6 +8,15 @@ REAL=$JDKS/17.0.18/lib/jvm/lib/server/libjvm.so
 COMMIT=_ZN20VirtualMemoryTracker20add_committed_regionEPhmRK15NativeCallStack
 NAME_FUNCTION=_ZN2os28dll_address_to_function_nameEPhPciPib
 
+# Machine code. The first returns the text behind it, and the last is exit_group(3).
+if [[ $HOSTTYPE == aarch64 ]]; then
+  RETURN_NEXT_TEXT='\x40\0\0\x10\xc0\x03\x5f\xd6' ILLEGAL='\0\0\0\0' JUMP_TO_ITSELF='\0\0\0\x14'
+  EXIT_WITH_3='\x60\0\x80\xd2\xc8\x0b\x80\xd2\x01\0\0\xd4'
+else
+  RETURN_NEXT_TEXT='\x48\x8d\x05\x01\0\0\0\xc3' ILLEGAL='\x0f\x0b' JUMP_TO_ITSELF='\xeb\xfe'
+  EXIT_WITH_3='\xb8\xe7\0\0\0\xbf\x03\0\0\0\x0f\x05'
+fi
+
 scenarios() {
   printf '%s\n' 'reserve a 1M' 'report summary' 'commit a 4K' 'report summary' >a.scn
   echo 'expect total.mmap.reserved == 0' >b.scn
@@ -65,8 +74,19 @@ test_a_truncated_library() {
 }
 
 test_another_processor() {
-  overwrite 18 '\xb7' # e_machine: AArch64
-  refused_with libjvm.so 'a processor other than x86-64'
+  overwrite 18 '\x15' # e_machine
+  refused_with libjvm.so 'this library is for ppc64le, and needs an scn that was built for that'
+  overwrite 18 '\xf3'
+  refused_with libjvm.so 'this library is for riscv64'
+  overwrite 4 '\x01' # the class
+  refused_with libjvm.so 'this library is for 32 bits'
+}
+
+test_the_library_of_zero_is_found() {
+  scenarios
+  mkdir -p jdk/lib/zero
+  ln -s "$REAL" jdk/lib/zero
+  exits 0 scn run --jvm jdk a.scn
 }
 
 test_a_missing_function() {
@@ -107,11 +127,10 @@ test_a_table_of_another_size() {
 }
 
 test_a_debug_build() {
-  local return_next_text='\x48\x8d\x05\x01\0\0\0\xc3' # lea 1(%rip), %rax; ret
-  replace_function _ZN19Abstract_VM_Version15jdk_debug_levelEv "${return_next_text}fastdebug\0"
+  replace_function _ZN19Abstract_VM_Version15jdk_debug_levelEv "${RETURN_NEXT_TEXT}fastdebug\0"
   refused_with libjvm.so 'this is a debug build (fastdebug)'
-  REAL=$JDKS/8.0.472/jre/lib/amd64/server/libjvm.so
-  replace_function _ZN19Abstract_VM_Version10vm_releaseEv "${return_next_text}25.71-b00-debug\0"
+  REAL=$(echo "$JDKS"/8.0.472/jre/lib/*/server/libjvm.so)
+  replace_function _ZN19Abstract_VM_Version10vm_releaseEv "${RETURN_NEXT_TEXT}25.71-b00-debug\0"
   refused_with libjvm.so 'this is a debug build (debug)'
 }
 
@@ -134,24 +153,24 @@ test_a_tag_that_no_profile_has() {
 }
 
 test_a_crash_while_loading() {
-  replace_function _ZN2os4initEv '\x0f\x0b' # ud2
+  replace_function _ZN2os4initEv "$ILLEGAL"
   refused_with libjvm.so 'crashed or hung while it was being loaded'
 }
 
 test_a_crash() {
-  replace_function "$COMMIT" '\x0f\x0b'
+  replace_function "$COMMIT" "$ILLEGAL"
   fails_at_the_commit 'the library crashed with SIGILL'
   exits 1 scn show --jvm libjvm.so a.scn
   out_has 'Total: reserved=1024KB'
 }
 
 test_a_hang() {
-  replace_function "$COMMIT" '\xeb\xfe' # a jump to itself
+  replace_function "$COMMIT" "$JUMP_TO_ITSELF"
   fails_at_the_commit 'the library hung: no result within the time limit of 2 s'
 }
 
 test_an_exit() {
-  replace_function "$COMMIT" '\xb8\xe7\0\0\0\xbf\x03\0\0\0\x0f\x05' # exit_group(3)
+  replace_function "$COMMIT" "$EXIT_WITH_3"
   fails_at_the_commit 'ended with status 3'
 }
 
@@ -166,7 +185,7 @@ test_a_fatal_error() {
 }
 
 test_killing_scn_during_a_hang_leaves_nothing() {
-  replace_function "$COMMIT" '\xeb\xfe'
+  replace_function "$COMMIT" "$JUMP_TO_ITSELF"
   scenarios
   "$SCN" run -j 1 --jvm libjvm.so a.scn >"$OUT" 2>"$ERR" &
   local tries

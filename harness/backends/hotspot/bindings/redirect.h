@@ -29,6 +29,9 @@ struct redirection {
 #define IMPORT(name, function) IMPORT_EITHER(name, name, function)
 #define IMPORT_EITHER(name, other, function)                                                       \
   { REPLACE_IMPORT, BINDING_COUNT, name, other, STAND_IN(function) }
+/* Only in a build that has the binding. */
+#define IMPORT_FOR(binding, name, function)                                                        \
+  { REPLACE_IMPORT, binding, name, name, STAND_IN(function) }
 #define NO_MORE_REDIRECTIONS                                                                       \
   { REDIRECTION_END, BINDING_COUNT, NULL, NULL, NULL }
 

@@ -2,7 +2,8 @@
  * readable memory, and the figures of classes, metaspace and the archive. */
 #include "backends/hotspot/drive/drive.h"
 
-#include <sys/uio.h>
+#include <errno.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static const struct scenario *running;
@@ -51,14 +52,22 @@ static bool name_library(word address, char *buffer, int capacity, int *offset) 
   return give_name(frame ? frame->library : NULL, buffer, capacity, offset);
 }
 
-/* HotSpot's probes need its signal handlers. These use a system call. */
+/* HotSpot's probes need its signal handlers. A sandbox may deny process_vm_readv, and qemu-user has
+ * none. A sanitizer would check the argument of write(). */
+static bool kernel_can_read(word address) {
+  int ends[2];
+  if (pipe(ends) != 0) g_error("cannot probe memory: %s", g_strerror(errno));
+  bool could = syscall(SYS_write, ends[1], address, 1) == 1;
+  close(ends[0]);
+  close(ends[1]);
+  return could;
+}
+
 static bool is_readable(const char *address) {
   word page = (word)address - (word)address % PAGE_BYTES;
   if (page != probed.page) {
-    char byte = 0;
     probed.page = page;
-    probed.is_readable = process_vm_readv(getpid(), &(struct iovec){&byte, 1}, 1,
-                                          &(struct iovec){(void *)page, 1}, 1, 0) == 1;
+    probed.is_readable = kernel_can_read(page);
   }
   return probed.is_readable;
 }

@@ -4,8 +4,9 @@
 
 static char *find_below(const char *home) {
   static const char *const homes[] = {".", "lib/jvm", "jre", "jdk"}; /* "jdk": a build folder */
-  static const char *const folders[] = {"lib/server", "lib/amd64/server", "lib/aarch64/server",
-                                        "lib/client", "lib/default"};
+  static const char *const folders[] = {
+      "lib/server",  "lib/amd64/server", "lib/aarch64/server", "lib/ppc64le/server", "lib/client",
+      "lib/default", "lib/zero"};
   for (size_t h = 0; h < G_N_ELEMENTS(homes); h++) {
     for (size_t f = 0; f < G_N_ELEMENTS(folders); f++) {
       g_autofree char *candidate = g_build_filename(home, homes[h], folders[f], "libjvm.so", NULL);

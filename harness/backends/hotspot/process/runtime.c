@@ -1,10 +1,9 @@
 #include "backends/hotspot/process/runtime.h"
 
+#include <gnu/lib-names.h>
 #include <unistd.h>
 
-#define LOADER "ld-linux-x86-64.so.2"
-
-char *runtime_loader(const char *folder) { return g_build_filename(folder, LOADER, NULL); }
+char *runtime_loader(const char *folder) { return g_build_filename(folder, LD_SO, NULL); }
 
 static bool has_loader(const char *folder) {
   g_autofree char *loader = runtime_loader(folder);
@@ -17,8 +16,7 @@ bool find_runtime(const char *library_path, char **folder, GError **error) {
     *folder = has_loader(named) ? g_canonicalize_filename(named, NULL) : NULL;
     if (!*folder)
       g_set_error(error, SCN_ERROR, 0,
-                  "scn: " RUNTIME_VARIABLE ": %s is no C runtime: it has no program " LOADER,
-                  named);
+                  "scn: " RUNTIME_VARIABLE ": %s is no C runtime: it has no program " LD_SO, named);
     return *folder != NULL;
   }
   /* The library is HOME/lib/server/libjvm.so. */
@@ -41,7 +39,7 @@ void advise_on_runtime(GError *load_error) {
   g_autofree char *complaint = load_error->message;
   load_error->message = g_strconcat(
       complaint,
-      "\nIt needs a newer C runtime. Set " RUNTIME_VARIABLE " to a folder that has one: " LOADER
+      "\nIt needs a newer C runtime. Set " RUNTIME_VARIABLE " to a folder that has one: " LD_SO
       ", libc.so.6, libm.so.6, libstdc++.so.6 and libgcc_s.so.1. 'ci/fetch-jdks 28' puts Debian's "
       "latest in the folder 'runtime' of that JDK.",
       NULL);

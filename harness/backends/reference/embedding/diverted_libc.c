@@ -1,5 +1,7 @@
 #include "backends/reference/embedding/diverted_libc.h"
 
+#include "language/scenario.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -23,6 +25,7 @@ WRAPPED(munmap);
 WRAPPED(write);
 WRAPPED(fputs);
 WRAPPED(abort);
+WRAPPED(sysconf);
 
 void *__wrap_malloc(size_t bytes) {
   const nmt_allocator *heap = diverted->heap;
@@ -49,15 +52,18 @@ static int fail_with(int error) {
   return -1;
 }
 
-static size_t page_bytes(void) { return (size_t)sysconf(_SC_PAGESIZE); }
+/* A scenario's address space has the same pages on every machine. */
+long __wrap_sysconf(int name) {
+  return diverted->space && name == _SC_PAGESIZE ? PAGE_BYTES : __real_sysconf(name);
+}
 
 /* As a system call: 0, or -1 with errno. `from` has a bit for each state that the pages may be in.
  * The caller holds the lock. */
 static int set_pages(uintptr_t start, size_t bytes, unsigned from, enum page_state to) {
   struct page_table *pages = diverted->space->pages;
-  if (start % page_bytes() != 0 || bytes == 0) return fail_with(EINVAL);
+  if (start % PAGE_BYTES != 0 || bytes == 0) return fail_with(EINVAL);
   if (bytes > USER_SPACE_END || start > USER_SPACE_END - bytes) return fail_with(ENOMEM);
-  uintptr_t end = start + (bytes + page_bytes() - 1) / page_bytes() * page_bytes();
+  uintptr_t end = start + (bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
   if (page_states_in(pages, start, end) & ~from)
     return fail_with(from == PAGES_UNMAPPED ? EEXIST : ENOMEM);
   page_table_set(pages, start, end, to);
@@ -87,7 +93,7 @@ void *__wrap_mmap(void *address, size_t bytes, int protection, int flags, int fi
   if (!diverted->space) return __real_mmap(address, bytes, protection, flags, file, offset);
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&diverted->space->lock);
   uintptr_t start = address ? (uintptr_t)address : offer_address(bytes);
-  int result = (size_t)offset % page_bytes() != 0
+  int result = (size_t)offset % PAGE_BYTES != 0
                    ? fail_with(EINVAL)
                    : set_pages(start, bytes, flags & MAP_FIXED ? PAGES_ANY : PAGES_UNMAPPED,
                                state_for(protection));
