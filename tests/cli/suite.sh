@@ -22,4 +22,10 @@ test_the_suite_is_about_hotspot() {
   exits 1 grep -rlE --include='*.scn' '^ *(embed|validate|record-limit)\b|reread=' "$SOURCE/scenarios"
 }
 
+test_the_readme_names_each_folder() {
+  find "$SOURCE/scenarios" -mindepth 1 -maxdepth 1 -type d -printf '%f\n' | sort >there
+  grep -oP '^\| \x60\K[a-z0-9-]+' "$SOURCE/scenarios/README.md" | sort >named
+  same_file there named
+}
+
 run_tests
