@@ -1,8 +1,7 @@
 /* HotSpot lists call sites of exactly equal size in hash order. This puts them in the reference's
  * order: by frame addresses, then by tag. Nothing else moves, not even sizes that round alike. */
 #include "backends/hotspot/drive/drive.h"
-
-#define SITES_HEADING "Details:\n\n"
+#include "report/outline.h"
 
 struct site_text {
   const char *text; /* its frames, its line of figures, and an empty line */
@@ -13,33 +12,27 @@ struct site_text {
 };
 
 /* It reads as little of the wording as it can, since a build under test may have changed that. */
-static struct site_text parse_site(const char *text, const char *end) {
-  const char *last_break = memrchr(text, '\n', (size_t)(end - text));
-  const char *line_start = last_break ? last_break + 1 : text;
-  g_autofree char *line = g_strndup(line_start, (gsize)(end - line_start));
+static struct site_text parse_site(const struct block *block) {
+  const char *figures = block->lead, *end = strchrnul(figures, '\n');
   struct site_text site = {
-      .text = text,
-      .length = (size_t)(end - text) + 2,
-      .frames_length = (size_t)(line_start - text),
-      .is_mmap = strchr(line, ',') != NULL,
-      .size = g_ascii_strtoull(line + strcspn(line, G_CSET_DIGITS), NULL, 10),
+      .text = block->text,
+      .length = (size_t)(block->end - block->text),
+      .frames_length = (size_t)(figures - block->text),
+      .is_mmap = memchr(figures, ',', (size_t)(end - figures)) != NULL,
+      .size = g_ascii_strtoull(figures + strcspn(figures, G_CSET_DIGITS), NULL, 10),
   };
-  for (char *sign = line; (sign = strchr(sign, '=')); sign++) {
-    if (!g_ascii_isupper(sign[1])) continue;
-    sign[strcspn(sign, "#)")] = '\0';
-    nmt_tag_find(g_strchomp(sign + 1), &site.tag);
-    break;
-  }
+  for (const char *at = figures; at < end; at++)
+    if (*at == '=' && length_of_tag(at + 1, true, &site.tag) > 0) break;
   return site;
 }
 
 static GArray *parse_sites(const char *report) {
   GArray *sites = g_array_new(FALSE, FALSE, sizeof(struct site_text));
-  const char *heading = strstr(report, "\n" SITES_HEADING);
-  const char *text = heading ? heading + 1 + strlen(SITES_HEADING) : "";
-  for (const char *end = NULL; *text && strchr("[ ", *text) && (end = strstr(text, "\n\n"));
-       text = end + 2) {
-    struct site_text site = parse_site(text, end);
+  const char *heading = strstr(report, "\nDetails:\n");
+  g_autoptr(GPtrArray) blocks = outline_of(heading ? heading + 1 : "");
+  for (const struct block *block = ((struct block *)blocks->pdata[0])->next;
+       block && strchr("[ ", *block->text); block = block->next) {
+    struct site_text site = parse_site(block);
     g_array_append_val(sites, site);
   }
   return sites;
