@@ -19,9 +19,10 @@ enum exit_status command_export(char **arguments) {
   if (operands && !is_jtreg) return usage_error("name the format: scn export --jtreg FILE");
   enum exit_status status = single_open(&single, operands);
   if (status != EXIT_PASSED) return status;
-  if (!nmt_profile_scale_bytes(single.profile, "1"))
-    return usage_error("a test reads reports in bytes, which %s lacks; name a later --profile",
-                       nmt_profile_name(single.profile));
+  if (nmt_profile_release(single.profile) < 17)
+    return usage_error(
+        "a test needs jdk.test.whitebox.WhiteBox, which %s lacks; name a later --profile",
+        nmt_profile_name(single.profile));
 
   g_autoptr(GError) error = NULL;
   g_autoptr(GString) java = export_jtreg(single.scenario, single.profile, &error);

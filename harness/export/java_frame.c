@@ -2,6 +2,8 @@
 
 #include "export/java_text.h"
 
+enum { LARGEST_PAGE_BYTES = 64 * 1024 }; /* of the platforms that upstream tests on */
+
 // clang-format off
 static const char common_helpers[] =
     "\n"
@@ -134,9 +136,13 @@ static void append_jtreg_header(GString *java, const struct scenario *scenario, 
                                 uint64_t range_bits) {
   g_string_append(java, "/*\n"
                         " * @test\n"
-                        " * @summary NMT must report what this test does under the Test tag\n");
+                        " * @summary NMT must report what this test does under the Test tag\n"
+                        " * @requires vm.bits == 64\n");
   /* Windows cannot release a part of a reservation. */
   if (range_bits) g_string_append(java, " * @requires os.family != \"windows\"\n");
+  uint64_t largest_page = range_bits & -range_bits;
+  if (range_bits && largest_page < LARGEST_PAGE_BYTES)
+    g_string_append_printf(java, " * @requires vm.pageSize <= %u\n", (unsigned)largest_page);
   g_string_append_printf(
       java,
       " * @library /test/lib\n"

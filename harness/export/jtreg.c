@@ -69,12 +69,35 @@ static GString *write_test(const struct scenario *scenario, const nmt_profile *p
   return java;
 }
 
+/* Whether a check follows a call. Otherwise the test would compare 0 with 0. */
+static bool checks_a_call(const struct scenario *scenario) {
+  bool has_call = false;
+  for (size_t i = 0; i < scenario->ops->len; i++) {
+    const struct op *op = scenario_op(scenario, i);
+    if (has_call && (op->verb == VERB_REPORT || op->verb == VERB_EXPECT)) return true;
+    has_call |= op_makes_name(op);
+  }
+  return false;
+}
+
+/* Why a test of the whole would not see what the scenario checks, or NULL. */
+static const char *blind_spot(const struct scenario *scenario) {
+  if (scenario->tests_libnmt) return "it tests libnmt, not HotSpot";
+  if (scenario->level == NMT_LEVEL_OFF) return "with tracking off, a test has nothing to check";
+  if (scenario->raw_counts)
+    return "raw-counts is about the counts of the total and of chunks, which a test cannot tell "
+           "from the JVM's own";
+  if (scenario->thread_per_step)
+    return "a test runs on one thread, so thread-per-step would be lost";
+  return checks_a_call(scenario)
+             ? NULL
+             : "no report or expect follows an allocation, so a test would check nothing";
+}
+
 static bool can_export(const struct scenario *scenario, GError **error) {
+  if (scenario->operation_count > MOST_ITEMS) return refuse_as_too_long(error, scenario);
   if (!whitebox_has_all(scenario, error)) return false;
-  if (scenario->tests_libnmt) return refuse(error, scenario, "it tests libnmt, not HotSpot");
-  if (scenario->level == NMT_LEVEL_OFF)
-    return refuse(error, scenario, "with tracking off, a test has nothing to check");
-  return scenario->operation_count <= MOST_ITEMS || refuse_as_too_long(error, scenario);
+  return !blind_spot(scenario) || refuse(error, scenario, blind_spot(scenario));
 }
 
 GString *export_jtreg(const struct scenario *scenario, const nmt_profile *profile, GError **error) {

@@ -49,10 +49,29 @@ static const char *lack_of_malloc(const struct op *op) {
          "mtGC, mtCode or mtClass";
 }
 
-static const char *lack_of_report(const struct op *op) {
+static bool lists_sites(const struct op *op) {
+  return op->verb == VERB_REPORT &&
+         (op->choice == NMT_REPORT_DETAIL || op->choice == NMT_REPORT_DETAIL_DIFF);
+}
+
+/* A JVM's summary mixes these blocks with its own, so a test sees them only at their sites. */
+static bool has_unseen_blocks(const struct scenario *scenario) {
+  bool is_test_mixed = arenas_disturb(scenario, test_figure_of(NMT_MALLOC_SIZE)), has_any = false;
+  for (size_t i = 0; i < scenario->ops->len; i++) {
+    const struct op *op = scenario_op(scenario, i);
+    if (lists_sites(op)) return false;
+    has_any |= op->verb == VERB_MALLOC && (op->tag != NMT_TAG_TEST || is_test_mixed);
+  }
+  return has_any;
+}
+
+static const char *lack_of_report(const struct scenario *scenario, const struct op *op) {
   if (op->choice == REPORT_AT_EXIT || op_is_hotspots_own(op))
     return "a test can check only a summary, a detail report and their diffs";
-  return op->formats.as || op->formats.reread ? "a JVM prints only its own format" : NULL;
+  if (op->formats.as || op->formats.reread) return "a JVM prints only its own format";
+  if (!has_unseen_blocks(scenario)) return NULL;
+  return "a JVM's summary mixes these blocks with its own, so a test would not see them; use "
+         "'report detail', or tag=mtTest and no arena";
 }
 
 static const char *lack_of_expect(const struct scenario *scenario, const struct op *op) {
@@ -72,6 +91,6 @@ const char *whitebox_lacks(const struct scenario *scenario, const struct op *op)
     return "a test can free only the start of a block";
   if (op->verb == VERB_ARENA && op->tag != NMT_TAG_TEST)
     return "WhiteBox makes arenas only with tag=mtTest";
-  if (op->verb == VERB_REPORT) return lack_of_report(op);
+  if (op->verb == VERB_REPORT) return lack_of_report(scenario, op);
   return op->verb == VERB_EXPECT ? lack_of_expect(scenario, op) : NULL;
 }

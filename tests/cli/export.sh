@@ -7,7 +7,7 @@ source "$(dirname "$0")/lib.sh"
 refuses() {
   local message=$1
   shift
-  printf '%s\n' "$@" 'expect test.mmap.reserved >= 0' >a.scn
+  printf '%s\n' "$@" 'reserve last 4K tag=test' 'expect test.mmap.reserved > 0' >a.scn
   exits 2 scn export --jtreg a.scn
   err_has "a.scn:$#: ${!#}"
   err_has "$message"
@@ -38,7 +38,7 @@ test_touching_regions_keep_their_distance() {
 }
 
 test_a_users_text_stays_text() {
-  printf '%s\n' $'# \\u000a x(); \t é' 'expect test.malloc.size == 0 # "); \u0022' >$'*\n@run é.scn'
+  printf '%s\n' $'# \\u000a x(); \t é' 'reserve r 4K tag=test' 'expect test.malloc.size == 0 # "); \u0022' >$'*\n@run é.scn'
   exits 0 scn export --jtreg $'*\n@run é.scn'
   out_has 'public class RunTest {'
   out_has '// \\u000a x(); \011 \u00e9'
@@ -71,11 +71,34 @@ test_what_a_real_system_would_not_do_is_refused() {
   refuses 'expected 1, found 0' 'expect test.malloc.size == 1'
 }
 
+test_a_test_that_would_not_see_the_check_is_refused() {
+  refuses 'would not see them' 'malloc a 1M tag=mtGC' 'report summary'
+  refuses 'would not see them' 'arena a tag=test' 'malloc b 1 tag=test' 'report summary'
+  exits 2 scn export --jtreg "$SOURCE/scenarios/defects/count-is-one-short.scn"
+  err_has 'raw-counts is about'
+  printf '%s\n' thread-per-step 'malloc b 1 tag=test' report >a.scn
+  exits 2 scn export --jtreg a.scn
+  err_has 'one thread'
+  printf '%s\n' report 'malloc b 1 tag=test' >a.scn
+  exits 2 scn export --jtreg a.scn
+  err_has 'would check nothing'
+}
+
+test_the_header_requires_pages_that_fit_the_ranges() {
+  printf '%s\n' 'reserve r 1M tag=test' 'commit r+48K 64K' report >a.scn
+  exits 0 scn export --jtreg a.scn
+  out_has '@requires vm.bits == 64'
+  out_has '@requires vm.pageSize <= 16384'
+  sed -i s/48K/128K/ a.scn
+  exits 0 scn export --jtreg a.scn
+  out_lacks vm.pageSize
+}
+
 test_a_long_scenario_is_refused() {
   printf '%s\n' 'repeat 1000000' 'malloc b 1 tag=test' end report >a.scn
   exits 2 scn export --jtreg a.scn
   err_has 'at most 2000'
-  printf '%s\n' 'repeat 900' report end >a.scn
+  printf '%s\n' 'malloc b 1 tag=test' 'repeat 900' report end >a.scn
   exits 2 scn export --jtreg a.scn
   err_has 'at most 2000'
 }
@@ -85,7 +108,8 @@ test_wrong_usage() {
   exits 2 scn export a.scn
   err_has 'scn export --jtreg FILE'
   exits 2 scn export --jtreg
-  exits 2 scn export --jtreg --profile jdk8 a.scn
+  exits 2 scn export --jtreg --profile jdk11 a.scn
+  err_has 'which jdk11 lacks'
   printf '%s\n' 'level off' report >a.scn
   exits 2 scn export --jtreg a.scn
   err_has 'tracking off'

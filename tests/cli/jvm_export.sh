@@ -11,7 +11,7 @@ compile() {
   read -ra options < <(sed -n 's|^ \* @run main/othervm ||p' "$OUT")
   cp "$OUT" "$class.java"
   exits 0 "$JDKS/25.0.2/bin/javac" -J-XX:TieredStopAtLevel=1 -encoding ascii -Xlint:all -Werror -d . \
-    "$class.java" "$SOURCE/tests/data/whitebox/jdk/test/whitebox/WhiteBox.java"
+    "$class.java" "$SOURCE/tests/data/jtreg/test/lib/jdk/test/whitebox/WhiteBox.java"
   mkdir classes
   mv "$class.class" classes
 }
@@ -36,10 +36,13 @@ test_the_middle_release_fails_on_25_and_passes_on_28() {
   passes_on_28
 }
 
-test_the_diff_that_pairs_tags_wrongly_fails() {
-  compile "$SOURCE/scenarios/defects/diff-site-with-two-tags.scn"
-  exits 1 run_on 25.0.2
-  err_has 'malloc sites: expected [1 GC 0 -4096], found [1 GC 0 -4096, 1 Test 0 -8192, 1 Test 8192 +8192]'
+test_jtreg_takes_the_header() {
+  cp -r "$SOURCE"/tests/data/jtreg/. .
+  printf '%s\n' 'reserve r 1M tag=test' 'commit r+4K 8K' 'report detail' >a.scn
+  scn export --jtreg a.scn >ATest.java
+  holds grep -q vm.pageSize ATest.java
+  exits 0 jtreg -jdk:"$JDKS/25.0.2" -agentvm -noreport -verbose:summary ATest.java
+  out_has 'Passed: ATest.java'
 }
 
 test_regions_and_blocks_pass_on_both() {
