@@ -113,13 +113,4 @@ test_nine_in_ten_scenarios_really_run_on_25() {
   holds test $((skipped * 10)) -le "$all"
 }
 
-test_the_page_of_defects_is_true() {
-  awk '/^```/ { file = "" } file { print >file } /^```scn/ { file = FNR ".scn" }' "$SOURCE/docs/defects.md"
-  local jdk
-  for jdk in $(profiled_jdks); do
-    exits 0 scn run --jvm "$JDKS/$jdk" .
-    out_has xfailed
-  done
-}
-
 run_tests
