@@ -12,6 +12,7 @@ enum binding {
   BIND_TAG_TITLES,
   BIND_MALLOC_COUNTERS,
   BIND_MMAP_COUNTERS,
+  BIND_ZGC,
 
   /* Starting the tracker. */
   BIND_OS_INIT,

@@ -41,7 +41,8 @@ bool build_has_needed(const struct build *build, const enum binding *bindings, s
   for (size_t i = 0; i < count; i++) {
     const struct need *need = &binding_rows[bindings[i]].need;
     if (!build->symbols[bindings[i]].name && is_needed(need, build->version) &&
-        (build->has_asserts || !need->follows_asserts))
+        (build->has_asserts || !need->follows_asserts) &&
+        (build->symbols[BIND_ZGC].name || !need->follows_zgc))
       lacking[lacks++] = bindings[i];
   }
   g_autofree char *text = lacks ? describe_lack(build, lacking, lacks) : NULL;

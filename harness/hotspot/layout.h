@@ -3,6 +3,7 @@
 #ifndef SCN_HOTSPOT_LAYOUT_H
 #define SCN_HOTSPOT_LAYOUT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -18,12 +19,16 @@ enum { OBJECT_WORDS = 512, ARENA_WORDS = 32 };
 enum { JVM_LEVEL_SUMMARY = 2, JVM_LEVEL_DETAIL = 3 };
 /* NativeCallStack starts with _stack. JDK 8 and 11 keep _hash_value after it. */
 enum { STACK_WORDS = 4, STACK_OBJECT_WORDS = STACK_WORDS + 2 };
-enum { OPTION_NAME_WORD = 2 };           /* GenDCmdArgument::_name */
-enum { FROM_ATTACH = 2 };                /* DCmd_Source_AttachAPI */
-enum { RETURN_NULL_ON_FAILURE = 1 };     /* AllocFailStrategy::RETURN_NULL */
-enum { CLASS_TYPE, METADATA_TYPE };      /* Metaspace::ClassType and NonClassType */
-enum { USAGE_OF_EVERYTHING = 0x010101 }; /* the three bools of NMTUsageOptions */
-enum { MOST_OVERHEAD_BYTES = 64 };       /* at least MemTracker::overhead_per_malloc() */
+enum { OPTION_NAME_WORD = 2 };       /* GenDCmdArgument::_name */
+enum { FROM_ATTACH = 2 };            /* DCmd_Source_AttachAPI */
+enum { RETURN_NULL_ON_FAILURE = 1 }; /* AllocFailStrategy::RETURN_NULL */
+enum { CLASS_TYPE, METADATA_TYPE };  /* Metaspace::ClassType and NonClassType */
+enum { MOST_OVERHEAD_BYTES = 64 };   /* at least MemTracker::overhead_per_malloc() */
+
+/* NMTUsageOptions. */
+struct usage_options {
+  bool stacks, blocks, regions;
+};
 
 /* MemoryCounter::_count, _size, _peak_count and _peak_size. Old builds have the first two. */
 enum { COUNTER_COUNT, COUNTER_BYTES, COUNTER_PEAK_COUNT, COUNTER_PEAK_BYTES };

@@ -8,7 +8,9 @@
 #define BETWEEN(first, end) {.since = (first), .before = (end)}
 #define WHERE(name) {.follows_feature = true, .feature = NMT_FEATURE_##name}
 #define WITH_ASSERTS {.follows_asserts = true}
-#define WITH_FILES SINCE("23") /* which is between two profiles */
+#define NEVER BEFORE("0")
+/* JDK 23 is between two profiles. Only ZGC has files, so without it the linker drops their code. */
+#define WITH_FILES {.since = "23", .follows_zgc = true}
 
 #define AS(symbol) {.name = (symbol)}
 #define AS_BEFORE(version, symbol) {.name = (symbol), .before = (version)}
@@ -21,6 +23,9 @@
   THROUGH(function, head "6MemTag" tail), \
   THROUGH(function, head "8MEMFLAGS" tail), \
   THROUGH(function, head "10MemoryType" tail)
+
+/* On x86-64 and s390x, on aarch64, and on ppc64le. */
+#define AS_WITH_VA_LIST(head) AS(head "P13__va_list_tag"), AS(head "St9__va_list"), AS(head "Pc")
 
 /* In JDK 26 the static functions moved to a nested class, and methods took over their old names. */
 #define REGIONS "_ZN20VirtualMemoryTracker"
@@ -44,6 +49,7 @@ const struct binding_row binding_rows[BINDING_COUNT] = {
     {AS("_ZN19MallocMemorySummary9_snapshotE")}},
   [BIND_MMAP_COUNTERS] = {"VirtualMemorySummary::_snapshot", ALWAYS,
     {AS("_ZN20VirtualMemorySummary9_snapshotE")}},
+  [BIND_ZGC] = {"ZCollectedHeap", NEVER, {AS("_ZTV14ZCollectedHeap")}},
 
   [BIND_OS_INIT] = {"os::init", ALWAYS, {AS("_ZN2os4initEv")}},
   [BIND_LEVEL_FLAG] = {"the flag NativeMemoryTracking", ALWAYS, {AS("NativeMemoryTracking")}},
@@ -228,7 +234,7 @@ const struct binding_row binding_rows[BINDING_COUNT] = {
   [BIND_START_LOG] = {"LogConfiguration::initialize", SINCE("11"),
     {AS("_ZN16LogConfiguration10initializeEl")}},
   [BIND_WRITE_LOG] = {"LogTagSet::vwrite", SINCE("11"),
-    {AS("_ZN9LogTagSet6vwriteEN8LogLevel4typeEPKcP13__va_list_tag")}},
+    {AS_WITH_VA_LIST("_ZN9LogTagSet6vwriteEN8LogLevel4typeEPKc")}},
 
   [BIND_NEW_STACK] = {"NativeCallStack's constructor", ALWAYS, {AS("_ZN15NativeCallStackC1EPPhi")}},
   [BIND_WALK_STACK] = {"os::get_native_stack", ALWAYS, {AS("_ZN2os16get_native_stackEPPhii")}},
@@ -286,7 +292,8 @@ const struct binding_row binding_rows[BINDING_COUNT] = {
     {AS("_Z12report_fatalPKciS0_"), AS("_Z12report_fatalPKciS0_z")}},
   [BIND_FATAL_WITH_FORMAT] = {"report_fatal", SINCE("11.0.15"),
     {AS("_Z12report_fatal11VMErrorTypePKciS1_z")}},
-  [BIND_FAILED_GUARANTEE] = {"report_vm_error", SINCE("11"), {AS("_Z15report_vm_errorPKciS0_")}},
+  /* The linker drops it where nothing calls it, as in JDK 17 for s390x. */
+  [BIND_FAILED_GUARANTEE] = {"report_vm_error", NEVER, {AS("_Z15report_vm_errorPKciS0_")}},
   [BIND_FAILED_GUARANTEE_WITH_DETAIL] = {"report_vm_error with a detail", ALWAYS,
     {AS("_Z15report_vm_errorPKciS0_S0_z"), AS("_Z15report_vm_errorPKciS0_S0_")}},
   [BIND_UNREACHABLE] = {"report_should_not_reach_here", ALWAYS,

@@ -22,6 +22,7 @@ struct alternative {
 struct need {
   const char *since, *before; /* versions; NULL is no bound */
   bool follows_asserts;       /* then only in a debug build */
+  bool follows_zgc;           /* then only in a build with ZGC */
   bool follows_feature;       /* then only where the profiles have `feature` */
   nmt_feature feature;
 };

@@ -1,4 +1,4 @@
-#include "backends/hotspot/bindings/redirect.h"
+#include "patch/redirect.h"
 
 #include "patch/processor.h"
 

@@ -2,8 +2,8 @@
 #ifndef SCN_HOTSPOT_DRIVE_DRIVE_H
 #define SCN_HOTSPOT_DRIVE_DRIVE_H
 
-#include "backends/hotspot/bindings/redirect.h"
 #include "hotspot/loaded.h"
+#include "patch/redirect.h"
 #include "replay/backend.h"
 
 /* Each runs inside a guarded call. */
@@ -164,6 +164,10 @@ verb_function drive_baseline, drive_report, drive_pp;
 void run_command(word stream, const char *action, const char *scale);
 /* Goes past the command's check of the scale, since JDK 8 has no name for bytes. */
 void print_detail_in_bytes(word stream);
+
+/* byte_order.c */
+/* For a big-endian machine's detail diff. Sites that are not in that machine's order stay put. */
+void order_as_little_endian(GString *diff);
 
 /* ties.c */
 /* `in_bytes` gives the same report at byte scale. */

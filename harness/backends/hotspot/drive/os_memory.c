@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 static _Thread_local word offered_address; /* 0 outside an os-reserve */
 static _Thread_local bool expects_pages;   /* the step is not meant to be refused */
@@ -34,13 +35,22 @@ static word first_free_address(word from, size_t bytes) {
   return from;
 }
 
+/* An aligned reservation is offered an address that is a multiple of 4K only. Where pages are
+ * larger, the start of its first page is mapped and trimmed with it. */
+static size_t into_page(word address) {
+  return offered_address ? address % (word)getpagesize() : 0;
+}
+
 /* Another thread may take the free place first, and then there is a next one. */
 static void *map_where_offered(void *address, size_t bytes, int protection, int flags, int file,
                                off_t offset) {
   if (address || !offered_address) return mmap(address, bytes, protection, flags, file, offset);
   for (word place = offered_address;; place = first_free_address(offered_address, bytes)) {
-    void *pages = mmap((void *)place, bytes, protection, flags | MAP_FIXED_NOREPLACE, file, offset);
-    if (pages != MAP_FAILED || errno != EEXIST) return pages;
+    size_t lead = into_page(place);
+    char *pages = mmap((void *)(place - lead), lead + bytes, protection,
+                       flags | MAP_FIXED_NOREPLACE, file, offset);
+    if (pages != MAP_FAILED) return pages + lead;
+    if (errno != EEXIST) return pages;
   }
 }
 
@@ -54,8 +64,13 @@ static void *map_pages(void *address, size_t bytes, int protection, int flags, i
   return pages;
 }
 
+static int unmap_pages(word address, size_t bytes) {
+  return munmap((void *)(address - into_page(address)), into_page(address) + bytes);
+}
+
 const struct redirection os_memory_redirections[] = {
     IMPORT_EITHER("mmap64", "mmap", map_pages),
+    IMPORT("munmap", unmap_pages),
     NO_MORE_REDIRECTIONS,
 };
 
@@ -70,7 +85,14 @@ static word reserve(const struct backend *backend, const struct step *step) {
   return CALL(BIND_OS_RESERVE, step->bytes, tag);
 }
 
+#define SPLITS_A_PAGE "it maps a part of a page, as this machine's pages have more than 4K"
+
+static bool splits_a_page(const struct step *step) {
+  return (step->address | step->bytes) % (word)getpagesize() != 0;
+}
+
 struct step_result drive_os_reserve(struct backend *backend, const struct step *step) {
+  if (splits_a_page(step)) return step_unavailable(SPLITS_A_PAGE);
   offered_address = step->address - step->op->rounding;
   expects_pages = !step->op->fails;
   word base = reserve(backend, step);
@@ -81,6 +103,7 @@ struct step_result drive_os_reserve(struct backend *backend, const struct step *
 
 /* Each of these returns a bool. */
 static struct step_result change_pages(enum binding function, const struct step *step) {
+  if (splits_a_page(step)) return step_unavailable(SPLITS_A_PAGE);
   expects_pages = !step->op->fails;
   bool succeeded = (uint8_t)CALL(function, step->address, step->bytes);
   expects_pages = false;

@@ -71,6 +71,8 @@ static struct step_result record_in_file(const struct backend *backend, enum bin
                                          const word arguments[MOST_ARGUMENTS]) {
   if (release_lacks(backend, NMT_FEATURE_MEMORY_FILES, binding))
     return step_unavailable("this release has no memory files");
+  if (!is_bound(binding) && !is_bound(BIND_ZGC))
+    return step_unavailable("this build has no ZGC, and so no memory files");
   if (!is_tracking(backend)) return step_status(NMT_OK);
   lock_files();
   word made = call_binding(binding, arguments);

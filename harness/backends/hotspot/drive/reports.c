@@ -38,7 +38,10 @@ static struct step_result print_by_command(struct backend *backend, const struct
   add_lost_block();
   run_command(open_output(), action, step->text);
   remove_lost_block();
-  return take_output(backend, step);
+  struct step_result result = take_output(backend, step);
+  if (G_BYTE_ORDER == G_BIG_ENDIAN && g_str_equal(action, "detail.diff"))
+    order_as_little_endian(step->printed);
+  return result;
 }
 
 struct step_result drive_baseline(struct backend *backend, const struct step *step) {
@@ -99,7 +102,10 @@ static struct step_result print_usage(const struct backend *backend, const struc
   if (!is_expected(BIND_NEW_USAGE)) return step_unavailable("this release has no usage figures");
   if (!is_tracking(backend)) return step_status(NMT_OK); /* JFR then sends none */
   word object[OBJECT_WORDS], usage = (word)object;
-  CALL(BIND_NEW_USAGE, usage, USAGE_OF_EVERYTHING);
+  /* Not by CALL: s390x passes a struct of three bytes by its address. */
+  void (*construct)(word, struct usage_options) = NULL;
+  memcpy(&construct, &bound_symbol(BIND_NEW_USAGE)->address, sizeof construct);
+  construct(usage, (struct usage_options){true, true, true});
   CALL(BIND_REFRESH_USAGE, usage);
   g_string_printf(step->printed, "total reserved=%zu committed=%zu\n",
                   CALL(BIND_USAGE_TOTAL_RESERVED, usage), CALL(BIND_USAGE_TOTAL_COMMITTED, usage));

@@ -1,7 +1,7 @@
 /* Sends calls within the loaded library to stand-ins. Code is changed once, before any of it runs
  * on a second thread. */
-#ifndef SCN_HOTSPOT_BINDINGS_REDIRECT_H
-#define SCN_HOTSPOT_BINDINGS_REDIRECT_H
+#ifndef SCN_PATCH_REDIRECT_H
+#define SCN_PATCH_REDIRECT_H
 
 #include "hotspot/loaded.h"
 
