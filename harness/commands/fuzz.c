@@ -51,6 +51,8 @@ static bool run_case(struct campaign *campaign, GError **error) {
                                    .number = campaign->cases,
                                    .release = &release,
                                    .for_real_library = campaign->jvm != NULL,
+                                   .for_debug_build =
+                                       campaign->jvm && jvm_has_asserts(campaign->jvm),
                                    .avoided = defects_to_avoid(campaign, &release)};
   struct trial_setup setup = {&release, campaign->jvm,
                               .quickest_trial_seconds = campaign->quickest_trial_seconds};

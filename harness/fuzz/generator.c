@@ -28,7 +28,7 @@ struct generator {
   const struct case_settings *settings;
   GRand *random;
   struct model *model;
-  struct history history;
+  struct defect_memory memory;
   struct op_writer writer;
 
   unsigned weights[VERB_COUNT], total_weight;
@@ -324,11 +324,16 @@ static void draw_tags(struct generator *generator) {
 
 static bool try_op(struct generator *generator, struct op op) {
   if (op.object > MOST_OBJECTS || !model_allows(generator->model, &op)) return false;
-  if (defects_risked(generator->model, &generator->history, &op) & generator->settings->avoided)
+  /* The driver does not count the tracker's own memory, so it may skip such a limit. */
+  if (generator->settings->for_real_library && op.verb == VERB_LIMIT && op.tag == NMT_TAG_NMT)
+    return false;
+  if (generator->settings->for_debug_build && breaks_precondition(generator->model, &op))
+    return false;
+  if (defects_risked(generator->model, &generator->memory, &op) & generator->settings->avoided)
     return false;
   op.fails = (uint8_t)model_refusal(generator->model, &op);
   write_op(&generator->writer, generator->model, &op);
-  history_note(&generator->history, generator->model, &op);
+  remember_for_defects(&generator->memory, generator->model, &op);
   model_apply(generator->model, &op);
   return true;
 }
@@ -355,9 +360,15 @@ GString *generate_case(const struct case_settings *settings, uint64_t *page_byte
   for (size_t made = 0, tries = 0; made < length && tries < length * PROPOSALS_PER_OP; tries++)
     made += try_op(generator, propose(generator));
   bool has_bytes = nmt_profile_scale_bytes(settings->release->profile, "1") != 0;
-  try_op(generator,
-         (struct op){.verb = VERB_REPORT,
-                     .choice = level == NMT_LEVEL_DETAIL ? REPORT_DETAIL : REPORT_SUMMARY,
-                     .text = has_bytes ? SCALE_BYTES : SCALE_DEFAULT});
+  struct op report = {.verb = VERB_REPORT,
+                      .choice = level == NMT_LEVEL_DETAIL ? REPORT_DETAIL : REPORT_SUMMARY,
+                      .text = has_bytes ? SCALE_BYTES : SCALE_DEFAULT};
+  if (!try_op(generator, report)) { /* a debug build takes none with so much in the file */
+    struct op emptying = {
+        .verb = VERB_FILE_FREE, .has_bytes = true, .object = pick_object(generator, MEMORY_FILE)};
+    set_range(&emptying, 0, all_pages, *page_bytes);
+    try_op(generator, emptying);
+    try_op(generator, report);
+  }
   return self.writer.text;
 }

@@ -8,6 +8,7 @@ struct case_settings {
   uint32_t seed, number; /* together they decide the case */
   const struct release *release;
   bool for_real_library; /* use only what the release can do */
+  bool for_debug_build;  /* and only what it does not assert against */
   defect_set avoided;
 };
 

@@ -3,7 +3,7 @@
 
 struct situation {
   const struct model *model;
-  const struct history *history;
+  const struct defect_memory *memory;
   const struct op *op;
   struct span_of_pages span, region; /* of an op on the map, and of its first page */
   bool is_reserved;                  /* its first page */
@@ -106,7 +106,7 @@ static bool diffs_a_site_with_two_tags(const struct situation *at) {
   uint64_t tags[MODEL_SITES];
   list_tags_of_sites(at->model, tags);
   for (size_t site = 0; at->model->keeps_sites && site < MODEL_SITES; site++) {
-    uint64_t before = at->history->baseline_tags[site], now = tags[site];
+    uint64_t before = at->memory->baseline_tags[site], now = tags[site];
     if (before != now && (before & now) != 0) return true;
   }
   return false;
@@ -160,6 +160,28 @@ static bool outgrows_the_table_of_changes(const struct situation *at) {
   return op->verb == VERB_RETAG && retags_colliding_tag(at);
 }
 
+/* A file's bytes count as committed, and a snapshot asserts that a tag has reserved as many. */
+static bool has_more_committed_than_reserved(const struct model *model) {
+  for (nmt_tag tag = 0; tag < NMT_TAG_COUNT; tag++)
+    if (model_figure(model, tag, NMT_MMAP_COMMITTED) > model_figure(model, tag, NMT_MMAP_RESERVED))
+      return true;
+  return false;
+}
+
+static bool overwrites_tag_in_list(const struct model *model, const struct op *op) {
+  nmt_tag old = model->pages[pages_of_op(model, op).first].tag;
+  return !model->release->has_tree && old != NMT_TAG_NONE && old != op->tag;
+}
+
+bool breaks_precondition(const struct model *model, const struct op *op) {
+  if (op->verb == VERB_RETAG) return overwrites_tag_in_list(model, op);
+  if (op->verb == VERB_MALLOC && op->tag == NMT_TAG_NONE && model->keeps_sites) return true;
+  /* The player reads every figure around a refusal. */
+  bool takes_snapshot = op->verb == VERB_REPORT || op->verb == VERB_BASELINE ||
+                        op->verb == VERB_EXPECT || model_refusal(model, op) != NMT_OK;
+  return takes_snapshot && has_more_committed_than_reserved(model);
+}
+
 #define NOT_FIXED UINT_MAX
 
 static const struct {
@@ -194,9 +216,9 @@ defect_set defects_of(const struct release *release) {
   return set;
 }
 
-defect_set defects_risked(const struct model *model, const struct history *history,
+defect_set defects_risked(const struct model *model, const struct defect_memory *memory,
                           const struct op *op) {
-  struct situation at = {.model = model, .history = history, .op = op};
+  struct situation at = {.model = model, .memory = memory, .op = op};
   if (op_family(op) == FAMILY_REGION) {
     at.span = pages_of_op(model, op);
     at.region = region_around(model, at.span.first);
@@ -208,8 +230,9 @@ defect_set defects_risked(const struct model *model, const struct history *histo
   return risked;
 }
 
-void history_note(struct history *history, const struct model *model, const struct op *op) {
-  if (op->verb == VERB_BASELINE) list_tags_of_sites(model, history->baseline_tags);
+void remember_for_defects(struct defect_memory *memory, const struct model *model,
+                          const struct op *op) {
+  if (op->verb == VERB_BASELINE) list_tags_of_sites(model, memory->baseline_tags);
 }
 
 defect_set defect_in_turn(defect_set set, unsigned turn) {

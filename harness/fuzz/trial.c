@@ -11,7 +11,7 @@ struct referee {
   const struct scenario *scenario;
   struct model *model;
   struct trial *trial;
-  struct history history;
+  struct defect_memory memory;
   bool is_invalid;
   uint64_t tags_used; /* a bit for each */
   struct page seen[MODEL_PAGES];
@@ -116,10 +116,12 @@ static void check_op(void *context, uint32_t index) {
   const struct op *op = scenario_op(referee->scenario, index);
   referee->is_invalid |=
       !model_allows(referee->model, op) || model_refusal(referee->model, op) != op->fails;
+  if (!referee->is_invalid && referee->setup->jvm && jvm_has_asserts(referee->setup->jvm))
+    referee->is_invalid = breaks_precondition(referee->model, op);
   if (referee->is_invalid) return;
-  referee->trial->risked |= defects_risked(referee->model, &referee->history, op);
+  referee->trial->risked |= defects_risked(referee->model, &referee->memory, op);
   if (referee->setup->jvm) jvm_set_time_limit(referee->setup->jvm, time_limit(referee));
-  history_note(&referee->history, referee->model, op);
+  remember_for_defects(&referee->memory, referee->model, op);
 }
 
 struct trial run_trial(const struct trial_setup *setup, const char *text) {

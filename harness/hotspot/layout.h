@@ -53,7 +53,7 @@ struct arena_position {
 };
 
 /* Chunk::_next and _len, and room for any members after them. */
-struct chunk {
+struct chunk_start {
   word next, bytes, rest[6];
 };
 

@@ -106,8 +106,8 @@ enum { TRACKERS_ARENA_BYTES = 1 << 30, THREADS_ARENA_BYTES = 1 << 20 };
 static _Thread_local size_t own_arena_bytes = TRACKERS_ARENA_BYTES;
 
 static void construct_own_arena(word *arena) {
-  struct chunk *chunk = mmap(NULL, own_arena_bytes, PROT_READ | PROT_WRITE,
-                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  struct chunk_start *chunk = mmap(NULL, own_arena_bytes, PROT_READ | PROT_WRITE,
+                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (chunk == MAP_FAILED) g_error("cannot map room for an arena: %s", g_strerror(errno));
   chunk->bytes = own_arena_bytes - sizeof *chunk;
   *arena_position(arena) = (struct arena_position){(word)chunk, (word)chunk, (word)(chunk + 1),

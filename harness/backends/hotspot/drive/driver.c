@@ -1,5 +1,7 @@
 #include "backends/hotspot/drive/driver.h"
+
 #include "backends/hotspot/drive/drive.h"
+#include <unistd.h>
 
 static struct step_result dispatch(struct backend *backend, const struct step *step) {
   const struct op *op = step->op;
@@ -121,11 +123,16 @@ static struct step_result lacks_tag(const struct backend *backend, int tag) {
              : step_unavailable(reason);
 }
 
+/* A copy of a process with several threads could inherit a lock that is held. */
+static bool can_try_assertion(const struct backend *backend, const struct step *step) {
+  return loaded.has_asserts && is_tracking(backend) && gettid() == getpid() &&
+         library_has_tag(step->tag) && library_has_tag(step->op->high_tag);
+}
+
 static struct step_result apply(struct backend *backend, const struct step *step) {
   const struct op *op = step->op;
   bool is_only_asserted = is_unchecked_refusal(op);
-  if (is_only_asserted &&
-      !(must_assert_refusal(op) && library_has_tag(step->tag) && library_has_tag(op->high_tag)))
+  if (is_only_asserted && !can_try_assertion(backend, step))
     return (struct step_result){.end = STEP_WITHHELD};
   if (!library_has_tag(step->tag)) return lacks_tag(backend, step->tag);
   if (!library_has_tag(op->high_tag)) return lacks_tag(backend, op->high_tag);

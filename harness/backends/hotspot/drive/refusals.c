@@ -13,7 +13,12 @@ bool is_unchecked_refusal(const struct op *op) {
   return op->fails == NMT_ERR_SYSTEM && op_family(op) != FAMILY_OS; /* it makes no system call */
 }
 
-bool must_assert_refusal(const struct op *op) { return op && loaded.has_asserts; }
+/* The others are asserted in some cases, or in none. The tree's assertions have not been tried. */
+bool must_assert_refusal(const struct op *op) {
+  if (nmt_profile_has(loaded.profile, NMT_FEATURE_TREE_MAP)) return false;
+  return op->verb == VERB_COMMIT || op->verb == VERB_UNCOMMIT || op->fails == NMT_ERR_BAD_SPLIT ||
+         op->fails == NMT_ERR_WRONG_TAG;
+}
 
 bool is_fatal_refusal(const struct op *op, const char *message) {
   static const struct {

@@ -81,5 +81,10 @@ struct step_result try_asserted_refusal(struct backend *backend, const struct st
                                         verb_function *run) {
   struct attempt attempt = make_attempt(backend, step, run, 0);
   if (strstr(attempt.detail, ASSERTION)) return step_status(step->op->fails);
+  /* Not of an arena, whose inline steps are the driver's own and assert nothing. */
+  if (attempt.end == STEP_CRASHED && op_family(step->op) == FAMILY_REGION)
+    return (struct step_result){.end = STEP_CRASHED, .detail = g_strdup(attempt.detail)};
+  if (must_assert_refusal(step->op))
+    return step_misbehaved(g_strdup("a debug build asserts against this, and this one did not"));
   return (struct step_result){.end = STEP_WITHHELD};
 }
