@@ -3,14 +3,16 @@
 const struct change_kind_row change_kinds[CHANGE_KINDS] = {
     [CHANGE_CRASH] = {1, "crash", "Crashes, hangs and errors", "a crash came or went"},
     [CHANGE_FOUND] = {2, "found", "Figures found by checks", "a check found something else"},
-    [CHANGE_REFUSAL] = {3, "refusal", "Refusals", "an operation got another answer"},
-    [CHANGE_VALUE] = {4, "value", "Figures whose value changed", "a figure changed its value"},
-    [CHANGE_PRESENCE] = {5, "presence", "Lines or figures added or removed",
+    [CHANGE_TAG] = {3, "tag", "Functions whose memory changed its tag",
+                    "a function chose another tag"},
+    [CHANGE_REFUSAL] = {4, "refusal", "Refusals", "an operation got another answer"},
+    [CHANGE_VALUE] = {5, "value", "Figures whose value changed", "a figure changed its value"},
+    [CHANGE_PRESENCE] = {6, "presence", "Lines or figures added or removed",
                          "figures were added or removed, or a line was"},
-    [CHANGE_MEANING] = {6, "meaning", "Words that may carry a fact",
+    [CHANGE_MEANING] = {7, "meaning", "Words that may carry a fact",
                         "it may no longer say the same"},
-    [CHANGE_ORDER] = {7, "order", "Order", NULL},
-    [CHANGE_WORDING] = {8, "wording", "Wording or spacing", NULL},
+    [CHANGE_ORDER] = {8, "order", "Order", NULL},
+    [CHANGE_WORDING] = {9, "wording", "Wording or spacing", NULL},
 };
 
 static void line_pair_clear(struct line_pair *pair) {

@@ -1,6 +1,7 @@
 #include "compare/outcomes.h"
 
 #include "compare/collector.h"
+#include "compare/retags.h"
 #include "language/line_index.h"
 #include "language/printer.h"
 #include "language/verbs.h"
@@ -79,6 +80,16 @@ static void collect_failures(struct collector *collector, const struct scenario 
   }
 }
 
+static void collect_retag(struct collector *collector, const struct retag *retag) {
+  g_autofree char *title = g_strdup_printf("%s: %s became %s", retag->function,
+                                           retag->tags[SIDE_OLD], retag->tags[SIDE_NEW]);
+  g_autoptr(line_t) old = line_for(retag->function, retag->tags[SIDE_OLD]);
+  g_autoptr(line_t) new = line_for(retag->function, retag->tags[SIDE_NEW]);
+  collect_change(collector,
+                 &(struct change){.kind = CHANGE_TAG, .title = title, .old = old, .new = new});
+  collect_lines(collector, old, new);
+}
+
 /* Why a replay does not show all of its scenario, or NULL. */
 static const char *why_partial(const struct outcome *outcome) {
   if (outcome->lacks) return outcome->lacks;
@@ -102,10 +113,14 @@ bool changes_add_outcomes(struct changes *changes, const struct scenario *scenar
                           const struct outcome *old, const struct outcome *new) {
   g_autoptr(GArray) differences = outcome_differences(old, new, WHAT_BOTH_TRIED);
   bool new_shows_less = !why_partial(old) || (why_partial(new) && !outcome_checked_something(new));
-  bool differs = differences->len > 0;
+  g_autoptr(GArray) retags =
+      old->details && new->details ? find_retags(old->details, new->details) : NULL;
+  bool differs = differences->len > 0 || (retags && retags->len > 0);
   if (!take_in(changes, scenario, new_shows_less ? new : old, differs) || !differs) return false;
   struct collector collector = collector_for(changes, scenario->path);
   bool has_events = collect_events(&collector, scenario, differences);
+  for (guint i = 0; retags && i < retags->len; i++)
+    collect_retag(&collector, &g_array_index(retags, struct retag, i));
   compare_transcripts(&collector, differences);
   return has_events;
 }

@@ -24,6 +24,7 @@ static char *verdict_on(const struct changes *changes) {
         plural(endings), values, plural(values));
   if (values > 0)
     return g_strdup_printf("Figures have other values in %zu place%s.", values, plural(values));
+  if (count_changes(changes, CHANGE_TAG) > 0) return g_strdup("Memory has moved between tags.");
   size_t others = count_changes(changes, CHANGE_PRESENCE) + count_changes(changes, CHANGE_MEANING);
   if (others > 0)
     return g_strdup_printf("More than the format may have changed in %zu place%s.", others,

@@ -4,10 +4,10 @@
 
 enum { HIGHEST_STATUS = 255 };
 
-/* The end of the word that starts here. A quote may open anywhere in it, as in a shell. NULL if one
- * is not closed. */
+/* The end of the word that starts here. As in a shell, a quote or a # may stand anywhere in it.
+ * NULL if a quote is not closed. */
 static const char *end_of_word(const char *at) {
-  for (; !ends_word(*at); at++) {
+  for (; !is_blank(*at) && !ends_line(*at); at++) {
     if (*at != '"') continue;
     at += 1 + strcspn(at + 1, "\"\n");
     if (*at != '"') return NULL;
@@ -96,8 +96,7 @@ const char *live_problem(const struct parser *parser, const struct op *op) {
 void follow_live_jvm(struct parser *parser, const struct op *op) {
   if (op->verb == VERB_EXIT) parser->jvm = NO_JVM;
   if (op->verb != VERB_JAVA) return;
-  parser->jvm = op->choice == LAUNCHER_JAVAC || op->choice == LAUNCHER_JAR ? JVM_OF_A_TOOL
-                                                                           : JVM_WITH_WORKLOAD;
+  parser->jvm = java_runs_workload(op) ? JVM_WITH_WORKLOAD : JVM_OF_A_TOOL;
   parser->scenario->is_live = parser->scenario->is_hotspot_only = true;
   parser->has_check = true; /* the JVM must start, and keep the laws */
 }

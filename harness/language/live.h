@@ -7,7 +7,7 @@
 #define TRACKING_OPTION "-XX:NativeMemoryTracking="
 
 /* The values of op.choice. */
-enum launcher { LAUNCHER_JAVA, LAUNCHER_JNI, LAUNCHER_JAVAC, LAUNCHER_JAR };
+enum launcher { LAUNCHER_JAVA, LAUNCHER_JNI, LAUNCHER_JAVAC, LAUNCHER_JAR, LAUNCHER_JFR };
 enum { WORK_KIND_COUNT = 6 };
 
 static inline bool java_runs_workload(const struct op *java) {

@@ -123,7 +123,7 @@ const struct verb_syntax verbs[VERB_COUNT] = {
 
   [VERB_JAVA] = {"java", FAMILY_LIVE,
     .operands = {TAKES("launcher", CHOICE), TAKES("OPTION...", WORDS)},
-    CHOICES("java", "jni", "javac", "jar")},
+    CHOICES("java", "jni", "javac", "jar", "jfr")},
   [VERB_JCMD] = {"jcmd", FAMILY_LIVE, PRINTS,
     .operands = {NEEDS("WORD...", WORDS)}},
   [VERB_WORK] = {"work", FAMILY_LIVE,

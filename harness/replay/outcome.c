@@ -33,6 +33,8 @@ void outcome_free(struct outcome *outcome) {
   g_hash_table_unref(outcome->last_events);
   g_array_unref(outcome->failures);
   g_free(outcome->lacks);
+  if (outcome->replies) g_string_free(outcome->replies, TRUE);
+  if (outcome->details) g_ptr_array_unref(outcome->details);
   g_free(outcome);
 }
 

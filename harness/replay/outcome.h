@@ -42,6 +42,10 @@ struct outcome {
   bool crashed;            /* or hung, or stopped with a fatal error */
   bool bad_input;    /* the scenario, the machine or scn is at fault, so this is never stored */
   uint32_t withheld; /* invalid operations that a real library was spared */
+
+  /* Of a live scenario, or else NULL. They vary from run to run, and so are never stored. */
+  GString *replies;   /* what each `jcmd` and `exit` printed, under its heading */
+  GPtrArray *details; /* if they were asked for: each JVM's last detail report, a struct reading */
 };
 
 struct outcome *outcome_new(void);

@@ -18,7 +18,7 @@ GStrv launcher_environment(void) {
   GStrv environment = g_get_environ();
   for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
     environment = g_environ_unsetenv(environment, variables[i]);
-  return environment;
+  return g_environ_setenv(environment, "LC_ALL", "C.UTF-8", TRUE);
 }
 
 static char *tool_path(const struct live_jdk *jdk, const char *name) {

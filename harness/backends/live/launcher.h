@@ -8,7 +8,7 @@
 /* Links the workload into the folder. It is compiled once, into the user's cache. */
 bool provide_workload(const struct live_jdk *jdk, const struct scratch *scratch, GError **error);
 
-/* The caller frees both. The environment has none of the variables that add options. */
+/* The caller frees both. The environment has a fixed locale, and no variable that adds options. */
 GStrv launcher_command(const struct live_jdk *jdk, const struct scenario *scenario,
                        const struct op *java);
 GStrv launcher_environment(void);

@@ -4,6 +4,7 @@
 #include "backends/live/process.h"
 #include "backends/live/report_figures.h"
 #include "language/live.h"
+#include "language/printer.h"
 #include "reader/reader.h"
 #include "record/detour.h"
 #include "record/watch.h"
@@ -15,6 +16,7 @@
 #define DETAIL_IN_BYTES "VM.native_memory detail scale=1"
 
 enum { SECONDS_TO_GIVE_BACK = 10, MICROSECONDS_BETWEEN_READINGS = 50 * 1000 };
+enum { MOST_REPLY_BYTES = 64 * 1024 * 1024 };
 
 /* The JVM of one `java` line. */
 struct run {
@@ -35,6 +37,7 @@ struct live {
   GPtrArray *runs;
   struct run *run;            /* the last of them */
   struct reading *reports[2]; /* a summary and a detail, kept for a row of `expect` lines */
+  GString *replies;
   GPtrArray *details;
   GError *error; /* scn's own failure */
 };
@@ -236,11 +239,19 @@ static void note_audit(struct live *live, struct run *run, struct outcome *outco
   }
 }
 
+static void keep_reply(G_GNUC_UNUSED void *unused, struct backend *backend, const struct step *step,
+                       G_GNUC_UNUSED struct outcome *outcome) {
+  GString *replies = ((struct live *)backend)->replies;
+  if (!op_has_flag(step->op, PRINTS) || replies->len > MOST_REPLY_BYTES) return;
+  append_scenario_op(g_string_append(replies, HEADING_MARK), backend->scenario, step->op);
+  g_string_append(g_string_append_c(replies, '\n'), step->printed->str);
+}
+
 static struct outcome *play(struct live *live) {
   const struct scenario *scenario = live->backend.scenario;
   live->deadline =
       g_get_monotonic_time() + (gint64)(live->jdk->time_limit_seconds * G_TIME_SPAN_SECOND);
-  struct outcome *outcome = replay(&live->backend, NULL);
+  struct outcome *outcome = replay(&live->backend, &(struct observer){.after = keep_reply});
   if (!outcome->stopped && !live->run->is_over) {
     struct step_result end = end_jvm(live, 0, NULL);
     if (end.detail) outcome_add_crash(outcome, scenario, live->run->java, "crash", end.detail);
@@ -250,15 +261,16 @@ static struct outcome *play(struct live *live) {
   return outcome;
 }
 
-struct outcome *replay_live(const struct live_jdk *jdk, const struct scenario *scenario,
-                            GPtrArray *details) {
+struct outcome *replay_live(const struct live_jdk *jdk, const struct scenario *scenario) {
   static const struct backend_functions functions = {
       .apply = apply, .figure = read_figure, .await_change = await_change};
   struct live live = {
       .backend = {.functions = &functions, .scenario = scenario, .profile = jdk->profile},
       .jdk = jdk,
       .runs = g_ptr_array_new_with_free_func(free_run),
-      .details = details,
+      .replies = g_string_new(NULL),
+      .details =
+          jdk->keeps_details ? g_ptr_array_new_with_free_func((GDestroyNotify)reading_free) : NULL,
   };
   bool is_ready =
       scratch_open(&live.scratch, &live.error) && provide_workload(jdk, &live.scratch, &live.error);
@@ -270,6 +282,8 @@ struct outcome *replay_live(const struct live_jdk *jdk, const struct scenario *s
     outcome->bad_input = outcome->stopped = true;
     g_error_free(live.error);
   }
+  outcome->replies = live.replies;
+  outcome->details = live.details;
   forget_reports(&live);
   scratch_close(&live.scratch); /* while no other process can have a JVM's pid */
   g_ptr_array_unref(live.runs);

@@ -9,11 +9,10 @@ struct live_jdk {
   const char *loader; /* of the C runtime that the library needs, or NULL for the machine's own */
   const nmt_profile *profile;
   double time_limit_seconds; /* for a whole scenario */
+  bool keeps_details;        /* in the outcome */
 };
 
-/* If `details` is not NULL, it gets the last detail report of each JVM, as a struct reading.
- * Thread-safe. */
-struct outcome *replay_live(const struct live_jdk *jdk, const struct scenario *scenario,
-                            GPtrArray *details);
+/* Thread-safe. */
+struct outcome *replay_live(const struct live_jdk *jdk, const struct scenario *scenario);
 
 #endif

@@ -23,6 +23,7 @@ struct jvm {
   const nmt_profile *profile;
   bool has_asserts;
   double time_limit_seconds;
+  bool keeps_details;
   GPtrArray *connections;
   GAsyncQueue *idle;
 };
@@ -114,6 +115,7 @@ struct jvm *jvm_open(const char *path, const struct jvm_options *options, GError
       .loader = runtime ? runtime_loader(runtime) : NULL,
       .time_limit_seconds = options && options->time_limit_seconds ? options->time_limit_seconds
                                                                    : DEFAULT_TIME_LIMIT_SECONDS,
+      .keeps_details = options && options->keeps_details,
       .connections = g_ptr_array_new_with_free_func(disconnect),
       .idle = g_async_queue_new(),
   };
@@ -184,15 +186,11 @@ const char *jvm_why_not_live(const struct jvm *jvm) {
   return jvm->home ? NULL : "it is live, so it needs a whole JDK, and not only its library";
 }
 
-struct outcome *jvm_replay_live(struct jvm *jvm, const struct scenario *scenario,
-                                GPtrArray *details) {
-  struct live_jdk jdk = {jvm->home, jvm->library, jvm->loader, jvm->profile,
-                         jvm->time_limit_seconds};
-  return replay_live(&jdk, scenario, details);
-}
-
 struct outcome *jvm_replay(struct jvm *jvm, const struct scenario *scenario) {
-  if (scenario->is_live) return jvm_replay_live(jvm, scenario, NULL);
+  if (scenario->is_live)
+    return replay_live(&(struct live_jdk){jvm->home, jvm->library, jvm->loader, jvm->profile,
+                                          jvm->time_limit_seconds, jvm->keeps_details},
+                       scenario);
   struct connection *connection = g_async_queue_pop(jvm->idle);
   const struct exchange *exchange = &connection->exchange;
   exchange->shared->time_limit_seconds = jvm->time_limit_seconds;

@@ -14,6 +14,7 @@ enum { DEFAULT_TIME_LIMIT_SECONDS = 30 };
 struct jvm_options {
   unsigned servers;            /* how many threads may replay at once; default 1 */
   unsigned time_limit_seconds; /* for each scenario; 0 is the default */
+  bool keeps_details;          /* in the outcome of a live scenario */
 };
 
 /* `path` is a JDK home, a conda prefix, a java binary or a libjvm.so. Says on standard error when
@@ -42,8 +43,5 @@ const char *jvm_why_not_live(const struct jvm *jvm);
 
 /* A crash, a fatal error or a hang is a failure in the outcome. Thread-safe. */
 struct outcome *jvm_replay(struct jvm *jvm, const struct scenario *scenario);
-/* The same for a live scenario. `details` is as for replay_live. */
-struct outcome *jvm_replay_live(struct jvm *jvm, const struct scenario *scenario,
-                                GPtrArray *details);
 
 #endif
