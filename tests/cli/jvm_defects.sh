@@ -88,7 +88,7 @@ test_each_mainline_defect_is_followed_here_or_says_why_not() {
   local heading count=0
   while read -r heading; do
     count=$((count + 1))
-    grep -oP "^ *follow '\K[^']+" "$0" | grep -qFf - <(echo "$heading") ||
+    grep -oP "^ *follow '\K[^']+" "$SOURCE/tests/cli/jvm_defects.sh" | grep -qFf - <(echo "$heading") ||
       fail "no test follows '$heading', and it has no 'No reproducer:'"
   done < <(awk '/^#/ && heading { print heading; heading = "" }
                 /^### / { heading = substr($0, 5) }
