@@ -4,8 +4,7 @@
 #ifndef SCN_COMPARE_GIST_H
 #define SCN_COMPARE_GIST_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "compare/changes.h"
 
 /* In a gist, a tag, a name, an address and another figure start with these. */
 #define GIST_TAG "\1"
@@ -15,5 +14,10 @@
 
 GString *gist_of(const char *text, const char *end);
 bool same_gist(const char *old_text, const char *new_text);
+
+/* meaning.c: whether two outlines say the same. The rest of this folder guesses which line stands
+ * for which, to name changes well. This says yes only where it can show it. If it cannot, `lines`
+ * gets the start of a line of each side that the other does not say, or NULL. */
+bool same_meaning(const GPtrArray *old, const GPtrArray *new, const char *lines[SIDES]);
 
 #endif

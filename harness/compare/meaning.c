@@ -1,8 +1,6 @@
 /* Two reports say the same if they make the same statements, each under the same others. A
  * statement is a block of the outline, or one of a category's lines with those that go on from it.
  */
-#include "compare/meaning.h"
-
 #include "compare/gist.h"
 #include "report/outline.h"
 

@@ -2,7 +2,6 @@
 #include "compare/collector.h"
 #include "compare/gist.h"
 #include "compare/matching.h"
-#include "compare/meaning.h"
 #include "compare/print.h"
 
 static void mark_line(const struct line *line, enum highlight mark) {

@@ -3,7 +3,6 @@
 
 #include "backends/reference/reference.h"
 #include "export/statements.h"
-#include "export/whitebox.h"
 
 enum {
   MOST_ITEMS = 2000, /* a Java method has at most 64K of code */

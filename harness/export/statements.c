@@ -2,7 +2,6 @@
 #include "export/statements.h"
 
 #include "export/java_text.h"
-#include "export/whitebox.h"
 
 void java_writer_init(struct java_writer *writer, const struct scenario *scenario,
                       struct places *places) {

@@ -1,4 +1,4 @@
-#include "export/whitebox.h"
+#include "export/statements.h"
 
 static const struct test_figure test_figures[] = {
     {NMT_MMAP_RESERVED, NMT_ROW_MMAP, NMT_FIELD_RESERVED, "mmap: reserved=(\\d+)",

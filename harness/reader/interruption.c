@@ -1,8 +1,6 @@
-#include "reader/interruption.h"
-
 #include "reader/asides.h"
 #include "reader/sums.h"
-#include "reader/whole.h"
+#include "reader/walk.h"
 
 enum { LOG_PREFIX_COLUMNS = 60 };
 
@@ -84,7 +82,7 @@ static bool total_has_room_for(const struct walk *walk, const struct parsed_line
 bool is_stray_category(const struct walk *walk, const struct match *match) {
   if (!is_category(match)) return false;
   const struct parsed_line *line = &match->line;
-  g_autofree char *name = g_strndup(line->title.start, slice_length(line->title));
+  g_autofree char *name = slice_dup(line->title);
   if (g_hash_table_contains(walk->category_names, name)) return true;
   if (line->is_known_category) return false;
   /* Prose can look like a category with a new name. */
@@ -124,7 +122,8 @@ static bool ends_report(const struct walk *walk, const struct interruption *foun
   return !resumes_after_cut && !summary_resumes(walk, found);
 }
 
-/* A list or a sum under a report that adds up may start as its lines do. */
+/* An author may put a list or a sum under a report, and its lines may start with "-" or "malloc:"
+ * too. If the report already adds up, such a line is no damaged part of it. */
 static bool is_comment_on_report(const struct walk *walk) {
   const struct cursor *line = &walk->cursor;
   if (walk->rows.section == SECTION_END) return true;

@@ -32,6 +32,11 @@ static inline bool is_unfinished(const struct cursor *cursor) {
   return cursor->raw.end == cursor->rest.end;
 }
 
+/* Undoes what browsers, mail, Markdown and loggers do to a report's characters. A line end that was
+ * written as an escape or a tag becomes "\r", so that lines keep the numbers that they have in the
+ * file. */
+void undo_typesetting(GString *text);
+
 /* The text of a line. In its prefix, words with digits and the names of dates may differ. */
 struct slice without_margins(struct slice line, struct margins margins);
 

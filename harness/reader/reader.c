@@ -1,7 +1,6 @@
 /* Chooses the reports to read, and the pass that reads each. */
 #include "reader/reader.h"
 
-#include "reader/typesetting.h"
 #include "reader/walk.h"
 #include "support/cli.h"
 

@@ -7,18 +7,6 @@ static void must(nmt_status status) {
   if (status != NMT_OK) g_error("%s", nmt_status_meaning(status));
 }
 
-static const char *terminated(GString **scratch, struct slice text) {
-  if (!*scratch) *scratch = g_string_new(NULL);
-  g_string_truncate(*scratch, 0);
-  return g_string_append_len(*scratch, text.start, (gssize)slice_length(text))->str;
-}
-
-void rows_clear(struct rows *rows) {
-  if (rows->site_frames) g_array_unref(rows->site_frames);
-  if (rows->symbol) g_string_free(rows->symbol, TRUE);
-  if (rows->library) g_string_free(rows->library, TRUE);
-}
-
 static nmt_row_kind last_kind(const struct rows *rows) {
   return nmt_report_row(rows->report, rows->count - 1)->kind;
 }
@@ -115,21 +103,18 @@ bool rows_accept(const struct rows *rows, const struct parsed_line *line, bool a
 }
 
 static void store_frame(struct rows *rows, const struct parsed_frame *frame) {
-  must(nmt_report_add_frame(rows->report, frame->address, terminated(&rows->symbol, frame->symbol),
-                            terminated(&rows->library, frame->library)));
-}
-
-static const char *title_for(struct rows *rows, const struct parsed_line *line) {
-  nmt_row_kind kind = line->form->row;
-  if (line->title.start) return terminated(&rows->symbol, line->title);
-  return is_line_of_category(kind) ? nmt_report_row(rows->report, rows->count - 1)->title
-                                   : line->form->implied_title;
+  g_autofree char *symbol = slice_dup(frame->symbol), *library = slice_dup(frame->library);
+  must(nmt_report_add_frame(rows->report, frame->address, symbol, library));
 }
 
 static void start_row(struct rows *rows, const struct parsed_line *line) {
   nmt_row_kind kind = line->form->row;
   if (!rows->report) must(nmt_report_create(NMT_REPORT_SUMMARY, line->unit_bytes, &rows->report));
-  must(nmt_report_add_row(rows->report, kind, title_for(rows, line)));
+  g_autofree char *title = slice_dup(line->title);
+  const char *implied = is_line_of_category(kind)
+                            ? nmt_report_row(rows->report, rows->count - 1)->title
+                            : line->form->implied_title;
+  must(nmt_report_add_row(rows->report, kind, title ? title : implied));
   rows->count++;
   rows->kinds_seen = kind == NMT_ROW_CATEGORY ? 0 : rows->kinds_seen | 1U << kind;
   if (kind == NMT_ROW_CATEGORY) rows->section = SECTION_CATEGORIES;

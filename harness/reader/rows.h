@@ -25,10 +25,7 @@ struct rows {
   bool is_jdk7;
   uint64_t region_start, region_end; /* of the last region */
   GArray *site_frames;               /* of struct parsed_frame: they come before their row */
-  GString *symbol, *library;
 };
-
-void rows_clear(struct rows *rows); /* all but the report */
 
 /* Whether a line of this form can come next. `after_gap` says that a blank line precedes it. */
 bool rows_accept(const struct rows *rows, const struct parsed_line *line, bool after_gap);

@@ -69,6 +69,11 @@ static inline struct slice slice_of(const GString *text) {
   return (struct slice){text->str, text->str + text->len};
 }
 
+/* The caller frees it. */
+static inline char *slice_dup(struct slice text) {
+  return g_strndup(text.start, slice_length(text));
+}
+
 /* At most the first `length` bytes. */
 static inline struct slice slice_front(struct slice text, size_t length) {
   return (struct slice){text.start, text.start + MIN(length, slice_length(text))};

@@ -1,6 +1,4 @@
-#include "reader/typesetting.h"
-
-#include "reader/slice.h"
+#include "reader/lines.h"
 
 struct rewrite {
   const char *pattern, *replacement;

@@ -1,9 +1,7 @@
 #include "reader/walk.h"
 
 #include "reader/dialect.h"
-#include "reader/interruption.h"
 #include "reader/sums.h"
-#include "reader/whole.h"
 #include "support/cli.h"
 
 #include <inttypes.h>
@@ -100,7 +98,7 @@ static void keep_sums(struct walk *walk, const struct parsed_line *line) {
   walk->rest_of_category = amount;
   walk->has_lost_dashes = line->form->lacks_dash;
   walk->rows.is_jdk7 |= slice_equals(line->title, "Pooled Free Chunks");
-  g_hash_table_add(walk->category_names, g_strndup(line->title.start, slice_length(line->title)));
+  g_hash_table_add(walk->category_names, slice_dup(line->title));
 }
 
 static void remember_line(struct walk *walk, guint number, guint32 wording) {
@@ -220,8 +218,7 @@ static struct reading *new_reading(const struct location *location) {
   reading->row_lines = g_array_new(FALSE, FALSE, sizeof(guint));
   reading->first_line = location->first_line;
   reading->pid = location->pid;
-  if (!slice_is_empty(location->time))
-    reading->time = g_strndup(location->time.start, slice_length(location->time));
+  if (!slice_is_empty(location->time)) reading->time = slice_dup(location->time);
   return reading;
 }
 
@@ -264,7 +261,7 @@ bool walk_report(struct walk *walk) {
   bool is_read = read_lines(walk);
   walk->reading->report = walk->rows.report;
   walk->reading->is_jdk7 = walk->rows.is_jdk7;
-  rows_clear(&walk->rows);
+  g_clear_pointer(&walk->rows.site_frames, g_array_unref);
   g_hash_table_unref(walk->category_names);
   g_string_chunk_free(walk->joined_lines);
   if (!is_read) g_clear_pointer(&walk->reading, reading_free);

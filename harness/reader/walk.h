@@ -64,4 +64,29 @@ static inline struct match match_at(const struct walk *walk, const struct cursor
   return match_line(&walk->rows, cursor->text, is_after_gap(walk, cursor));
 }
 
+/* interruption.c decides whether other text ends a report, interrupts it, or stands for lines left
+ * out. */
+
+enum step { STEP_ON, STEP_END, STEP_FAIL };
+
+/* The cursor is at an unknown line. With STEP_ON it has moved to the next line of the report. */
+enum step cross_interruption(struct walk *walk);
+
+/* Whether the match is a category that this report cannot have, and so quotes another. */
+bool is_stray_category(const struct walk *walk, const struct match *match);
+
+/* Whether the misplaced line at the cursor stands by itself under a summary that adds up. */
+bool is_lone_quotation(const struct walk *walk);
+
+/* whole.c judges by its sums whether a report is whole. */
+
+/* At the end of a walk. What is missing goes to lose(), and other gaps in the sums are notes. */
+bool check_whole(struct walk *walk);
+
+/* Whether the lines so far are a detail report that lacks nothing. */
+bool is_whole_detail(const struct walk *walk);
+
+/* Whether they are a summary whose categories leave no room for another. */
+bool is_exact_summary(const struct walk *walk);
+
 #endif

@@ -1,6 +1,5 @@
-#include "reader/whole.h"
-
 #include "reader/sums.h"
+#include "reader/walk.h"
 
 #include <inttypes.h>
 
