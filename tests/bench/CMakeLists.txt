@@ -1,4 +1,9 @@
-# ci/bench runs this; it is no test. HotSpot needs the frame pointers to walk the stack.
-add_executable(nmt_bench bench.c contenders.c hotspot.c)
-target_compile_options(nmt_bench PRIVATE -fno-omit-frame-pointer)
-target_link_libraries(nmt_bench PRIVATE scn_core Threads::Threads)
+# ci/bench runs these; they are no tests. HotSpot needs the frame pointers to walk the stack.
+add_library(bench_rounds STATIC contenders.c hotspot.c rounds.c)
+target_compile_options(bench_rounds PUBLIC -fno-omit-frame-pointer)
+target_link_libraries(bench_rounds PUBLIC scn_core Threads::Threads)
+
+add_executable(nmt_bench bench.c)
+target_link_libraries(nmt_bench PRIVATE bench_rounds)
+add_executable(nmt_bench_jdk one_jdk.c)
+target_link_libraries(nmt_bench_jdk PRIVATE bench_rounds)

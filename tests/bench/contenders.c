@@ -5,7 +5,8 @@
 
 static nmt_tracker *tracker;
 static struct hotspot hotspot;
-static const nmt_stack no_stack;
+static const uintptr_t
+    no_stack[NMT_STACK_DEPTH + 1]; /* JDK 8 and 11 keep a hash after the frames */
 
 /* Inlined into each contender, so that none pays for a call that its users would not make. */
 static inline __attribute__((always_inline)) void churn(struct heap_load *load, size_t steps,
@@ -81,11 +82,7 @@ static void hotspot_churn(struct heap_load *load, size_t steps) {
   churn(load, steps, hotspot_replace);
 }
 
-static void hotspot_reserve(uintptr_t base, size_t bytes) {
-  hotspot.reserve(base, bytes, &no_stack, hotspot.tag);
-}
-
-static void hotspot_commit(uintptr_t base, size_t bytes) { hotspot.commit(base, bytes, &no_stack); }
+static void hotspot_commit(uintptr_t base, size_t bytes) { hotspot.commit(base, bytes, no_stack); }
 
 static size_t hotspot_committed_bytes(void) { return *hotspot.committed_bytes; }
 
