@@ -2,19 +2,21 @@
 # --jvm on libraries that are unusable, or that misbehave: copies of a real one, damaged here.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
-need_jdks 8.0.472 17.0.18
+need_jdks 8.0.472 17.0.18 25.0.2
 
 REAL=$JDKS/17.0.18/lib/jvm/lib/server/libjvm.so
 COMMIT=_ZN20VirtualMemoryTracker20add_committed_regionEPhmRK15NativeCallStack
 NAME_FUNCTION=_ZN2os28dll_address_to_function_nameEPhPciPib
 
-# Machine code. The first returns the text behind it, and the last is exit_group(3).
+# Machine code. The first returns the text behind it, and EXIT_WITH_3 is exit_group(3).
 if [[ $HOSTTYPE == aarch64 ]]; then
   RETURN_NEXT_TEXT='\x40\0\0\x10\xc0\x03\x5f\xd6' ILLEGAL='\0\0\0\0' JUMP_TO_ITSELF='\0\0\0\x14'
   EXIT_WITH_3='\x60\0\x80\xd2\xc8\x0b\x80\xd2\x01\0\0\xd4'
+  CALL_ITSELF='\xfd\x7b\xbf\xa9\xff\xff\xff\x97'
 else
   RETURN_NEXT_TEXT='\x48\x8d\x05\x01\0\0\0\xc3' ILLEGAL='\x0f\x0b' JUMP_TO_ITSELF='\xeb\xfe'
   EXIT_WITH_3='\xb8\xe7\0\0\0\xbf\x03\0\0\0\x0f\x05'
+  CALL_ITSELF='\xe8\xfb\xff\xff\xff'
 fi
 
 scenarios() {
@@ -66,6 +68,28 @@ test_another_jvm() {
 test_a_stripped_library() {
   strip -o libjvm.so "$REAL"
   refused_with libjvm.so 'this library is stripped'
+}
+
+test_a_stripped_library_works_through_its_debug_file() {
+  objcopy --only-keep-debug "$REAL" libjvm.debuginfo
+  objcopy --strip-all --remove-section=.gnu_debuglink "$REAL" libjvm.so
+  objcopy --add-gnu-debuglink=libjvm.debuginfo libjvm.so
+  scenarios
+  exits 0 scn run --jvm libjvm.so a.scn
+  echo 'of another build' >>libjvm.debuginfo
+  refused_with libjvm.so 'this library is stripped'
+}
+
+# The server is a folder here, which has the debug file under the library's build id.
+test_no_debuginfod_server_is_asked() {
+  printf '\4\0\0\0\4\0\0\0\3\0\0\0GNU\0\x12\x34\x56\x78' >note
+  objcopy --add-section .note.gnu.build-id=note "$REAL" whole.so
+  mkdir -p server/buildid/12345678
+  objcopy --only-keep-debug whole.so server/buildid/12345678/debuginfo
+  strip -o libjvm.so whole.so
+  DEBUGINFOD_URLS=file://$PWD/server DEBUGINFOD_CACHE_PATH=$PWD/cache \
+    refused_with libjvm.so 'this library is stripped'
+  holds test ! -e cache
 }
 
 test_a_truncated_library() {
@@ -126,12 +150,30 @@ test_a_table_of_another_size() {
     'tty has 8 bytes, which is no layout that scn knows for 27 tags'
 }
 
-test_a_debug_build() {
-  replace_function _ZN19Abstract_VM_Version15jdk_debug_levelEv "${RETURN_NEXT_TEXT}fastdebug\0"
-  refused_with libjvm.so 'this is a debug build (fastdebug)'
+set_debug_level() {
+  replace_function _ZN19Abstract_VM_Version15jdk_debug_levelEv "$RETURN_NEXT_TEXT$1\0"
+}
+
+test_an_old_debug_build() {
+  set_debug_level fastdebug
+  refused_with libjvm.so "JDK 17.0.18 at the debug level 'fastdebug'. Before JDK 21"
+  err_has 'guards around each block'
+  set_debug_level optimized
+  refused_with libjvm.so 'may give each class a vtable'
   REAL=$(echo "$JDKS"/8.0.472/jre/lib/*/server/libjvm.so)
   replace_function _ZN19Abstract_VM_Version10vm_releaseEv "${RETURN_NEXT_TEXT}25.71-b00-debug\0"
-  refused_with libjvm.so 'this is a debug build (debug)'
+  refused_with libjvm.so "JDK 8.0.71 at the debug level 'debug'"
+}
+
+test_an_optimized_build_has_no_assertions_and_a_debug_build_must() {
+  REAL=$JDKS/25.0.2/lib/jvm/lib/server/libjvm.so
+  export LD_LIBRARY_PATH=$JDKS/25.0.2/lib
+  set_debug_level optimized
+  exits 0 scn run -v --jvm libjvm.so "$SOURCE/scenarios/preconditions/bad-splits.scn"
+  out_has '[JDK 25.0.2]'
+  out_has 'Refused by the reference alone'
+  set_debug_level fastdebug
+  refused_with libjvm.so 'this build lacks os::_mutex_init_done'
 }
 
 test_a_scratch_folder_that_cannot_be_made() {
@@ -162,6 +204,43 @@ test_a_crash() {
   fails_at_the_commit 'the library crashed with SIGILL'
   exits 1 scn show --jvm libjvm.so a.scn
   out_has 'Total: reserved=1024KB'
+}
+
+test_an_overflow_of_the_stack_is_a_crash_of_the_library() {
+  replace_function "$COMMIT" "$CALL_ITSELF"
+  ulimit -s 8192
+  fails_at_the_commit 'the library crashed with SIGSEGV'
+}
+
+test_a_process_that_the_machine_kills_is_no_outcome() {
+  replace_function "$COMMIT" "$JUMP_TO_ITSELF"
+  scenarios
+  ulimit -t 1 # of each process, and only the child spins
+  exits 2 scn bless --timeout 300 --jvm libjvm.so --baseline stored a.scn
+  holds grep -q "the machine ended the scenario's process with SIG" "$OUT" "$ERR"
+  holds test -z "$(find . -name '*.outcome')"
+}
+
+test_a_lack_of_address_space_is_no_outcome() {
+  ! grep -q '__[at]san_init' "$SCN" || return 0 # a sanitizer needs terabytes of it
+  printf '%s\n' 'os-reserve heap 200G' 'expect total.mmap.reserved == 200G' >a.scn
+  ulimit -v 16000000
+  exits 2 scn show --jvm "$REAL" a.scn
+  err_has 'this machine cannot map 200G more'
+}
+
+# Their reports would fill the console's megabyte.
+test_a_thousand_expected_fatal_errors() {
+  printf '%s\n' 'repeat 1000' 'malloc a 16 tag=mtTest' 'write a+16 0' 'free a fails=overrun' \
+    'expect-damage a+16' end >a.scn
+  exits 0 scn run --jvm "$JDKS/25.0.2" a.scn
+}
+
+test_the_trackers_own_memory_cannot_be_checked_or_limited() {
+  printf '%s\n' 'malloc a 16 tag=mtTest' baseline 'expect mtNMT.malloc.count == 0' >a.scn
+  printf '%s\n' 'limit mtNMT 1' 'report detail' 'expect-line "Total:"' >b.scn
+  exits 77 scn run -v --jvm "$JDKS/25.0.2" a.scn b.scn
+  out_has "the tracker's own memory is not counted"
 }
 
 test_a_hang() {
