@@ -76,7 +76,7 @@ static void accept_output(struct player *player, const struct step *step) {
   player->lacks_printed = false;
   show_stand_ins(step->printed, step);
   if (op_prints(op)) add_section(player, step);
-  if (op->depends_on_timing) check_no_counter_wrapped(player);
+  if (op->depends_on_timing) check_report_is_sound(player);
   if (op->verb == VERB_REPORT) validate_if_due(player);
 }
 

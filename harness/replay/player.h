@@ -80,7 +80,8 @@ uint32_t play_block(struct player *player, uint32_t first);
 /* together.c */
 /* Plays the block that the running op opens, and returns the index of its `end`. */
 uint32_t play_together(struct player *player);
-void check_no_counter_wrapped(struct player *player);
+/* Of what was printed last, which no golden has as it depends on timing. */
+void check_report_is_sound(struct player *player);
 
 /* operations.c */
 /* Has the backend run the step, and checks how that ends. */

@@ -1,10 +1,12 @@
 /* `together`: one block of operations on several threads at once. */
 #include "replay/player.h"
+#include "report/scan.h"
+#include "report/total.h"
 
 #include <pthread.h>
 
 /* No scenario has this many bytes or blocks, and a counter that went below zero has more. */
-static const double WRAPPED = 0x1p60;
+static const long double WRAPPED = 0x1p60;
 
 struct thread {
   struct player player;
@@ -13,25 +15,38 @@ struct thread {
   GThread *handle;
 };
 
-static double unit_at(const char *text) {
-  if (text[0] == '\0' || text[1] != 'B') return 1;
-  return text[0] == 'K' ? 0x1p10 : text[0] == 'M' ? 0x1p20 : text[0] == 'G' ? 0x1p30 : 1;
+static const char *find_wrapped_counter(const char *text) {
+  for (const char *at = text; (at = strpbrk(at, G_CSET_DIGITS));) {
+    struct number number;
+    const char *end = scan_figure(at, &number);
+    if (!number.is_hex && number.value * MAX(number.unit_bytes, 1) >= WRAPPED) return at;
+    at = end;
+  }
+  return NULL;
 }
 
-void check_no_counter_wrapped(struct player *player) {
-  const char *text = player->printed->str;
-  for (const char *at = text; (at = strpbrk(at, G_CSET_DIGITS));) {
-    char *end = NULL;
-    bool is_address = g_str_has_prefix(at, "0x");
-    double number = (double)g_ascii_strtoull(at, &end, is_address ? 16 : 10);
-    if (!is_address && number * unit_at(end) >= WRAPPED) {
-      while (at > text && at[-1] != '\n') at--;
-      player_fault(player, EVENT_FOUND, "wrapped counter", "a counter has wrapped\n%.*s",
-                   (int)strcspn(at, "\n"), at);
-      return;
-    }
-    at = MAX(end, at + 1);
+/* No category has the blocks and arenas of this tag, which only scenarios make. */
+static bool has_blocks_tagged_as_stacks(const struct scenario *scenario) {
+  for (guint i = 0; i < scenario->ops->len; i++) {
+    const struct op *op = scenario_op(scenario, i);
+    if ((op_family(op) == FAMILY_BLOCK || op_family(op) == FAMILY_ARENA) &&
+        op->tag == NMT_TAG_THREAD_STACK)
+      return true;
   }
+  return false;
+}
+
+void check_report_is_sound(struct player *player) {
+  const char *text = player->printed->str, *at = find_wrapped_counter(text);
+  if (at) {
+    while (at > text && at[-1] != '\n') at--;
+    player_fault(player, EVENT_FOUND, "wrapped counter", "a counter has wrapped\n%.*s",
+                 (int)strcspn(at, "\n"), at);
+    return;
+  }
+  g_autofree char *problem = player->is_concurrent ? total_problem(text) : NULL;
+  if (problem && !has_blocks_tagged_as_stacks(player->scenario))
+    player_fault(player, EVENT_FOUND, "sum of a report", "the report does not add up\n%s", problem);
 }
 
 static void *play_thread(void *context) {
@@ -60,18 +75,12 @@ static void collect_outcome(struct player *player, const struct outcome *part) {
   whole->bad_input |= part->bad_input;
 }
 
-static void set_concurrent(struct backend *backend, bool is_concurrent) {
-  if (backend->functions->set_concurrent)
-    backend->functions->set_concurrent(backend, is_concurrent);
-}
-
 uint32_t play_together(struct player *player) {
   const struct op *op = scenario_op(player->scenario, player->op);
   if (player->observer->before) player->observer->before(player->observer->context, player->op);
   g_autofree struct thread *threads = g_new0(struct thread, op->loop.rounds);
   pthread_barrier_t start;
   pthread_barrier_init(&start, NULL, (unsigned)op->loop.rounds);
-  set_concurrent(player->backend, true);
   for (size_t i = 0; i < op->loop.rounds; i++) {
     struct thread *thread = &threads[i];
     *thread = (struct thread){.start = &start, .first_op = player->op + 1};
@@ -82,7 +91,6 @@ uint32_t play_together(struct player *player) {
     thread->handle = g_thread_new("together", play_thread, thread);
   }
   for (size_t i = 0; i < op->loop.rounds; i++) g_thread_join(threads[i].handle);
-  set_concurrent(player->backend, false);
   pthread_barrier_destroy(&start);
 
   for (size_t i = 0; i < op->loop.rounds; i++) {

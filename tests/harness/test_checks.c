@@ -98,6 +98,32 @@ TEST(threads_leave_exact_figures_and_their_blocks) {
                  "a counter has wrapped\n  (malloc=17179869183GB #1)");
 }
 
+static const char *report_text;
+
+static struct step_result print_report_text(struct backend *backend, const struct step *step) {
+  if (step->op->verb != VERB_REPORT) return honest->apply(backend, step);
+  g_string_assign(step->printed, report_text);
+  return step_status(NMT_OK);
+}
+
+TEST(a_report_among_threads_must_add_up) {
+  static const char *const reports[][2] = {
+      {"\nTotal: reserved=9, committed=0\n\n-  GC (reserved=4, committed=0)\n   (malloc=1 #1)\n"
+       "-  Code (reserved=4, committed=0)\n",
+       "its total has 9 reserved, and its categories have 8"},
+      {"(less than 1KB)\nTotal: reserved=1KB +1KB\n-  G1 (reserved=65KB +1KB)\n",
+       "its total has 1 reserved, and its categories have 65"},
+      {"-  GC (reserved=4)\n", "its total has 0 reserved"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(reports); i++) {
+    report_text = reports[i][0];
+    assert_outcome(TOGETHER "expect gc.malloc.count == 200",
+                   (struct backend_functions){.apply = print_report_text}, reports[i][1]);
+  }
+  assert_passes("together 2\nmalloc a 1M tag=mtThreadStack\nmalloc b 600 tag=gc\nreport scale=1\n"
+                "end\nexpect gc.malloc.count == 2");
+}
+
 TEST(nothing_that_depends_on_timing_is_checked_exactly) {
   assert_refused(TOGETHER "report", "the scenario checks nothing");
   assert_refused(TOGETHER "expect gc.malloc.peak == 1600", "a peak depends on timing");
