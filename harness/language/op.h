@@ -109,7 +109,7 @@ struct op {
     } classes;
     struct {
       uint64_t rounds; /* or threads */
-      uint64_t step, site_step;
+      uint64_t step, site_step, seed;
     } loop;
     struct {
       int64_t bytes, count;
@@ -131,6 +131,17 @@ struct op {
   bool has_address : 1, has_bytes : 1, has_tag : 1, has_site : 1;
   bool depends_on_timing : 1; /* it is in a `together` block, or after one */
 };
+
+/* The `end` of a repeat or a `together` of a whole scenario. */
+static inline const struct op *block_end(const struct op *opening) {
+  const struct op *op = opening;
+  for (size_t depth = 1; depth > 0;) {
+    op++;
+    if (op->verb == VERB_END) depth--;
+    if (op->verb == VERB_REPEAT) depth++;
+  }
+  return op;
+}
 
 /* The profile that a report's as= names, or NULL. */
 static inline const nmt_profile *op_output_profile(const struct op *op) {

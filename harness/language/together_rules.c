@@ -115,9 +115,7 @@ static double most_held_in(const struct scenario *scenario, const struct op *tog
 }
 
 static bool allocates_under(const struct op *together, nmt_tag limited) {
-  size_t depth = 1;
-  for (const struct op *op = together + 1; depth > 0; op++) {
-    if (op_family(op) == FAMILY_LOOP) depth = op->verb == VERB_END ? depth - 1 : depth + 1;
+  for (const struct op *op = together, *end = block_end(together); op < end; op++) {
     if (op_has_flag(op, CHANGES_OBJECT) && op_makes_name(op) &&
         (limited == NMT_TAG_TOTAL || limited == op->tag ||
          (limited == NMT_TAG_CHUNK && op_family(op) == FAMILY_ARENA)))

@@ -155,7 +155,7 @@ const struct verb_syntax verbs[VERB_COUNT] = {
   [VERB_REPEAT] = {"repeat", FAMILY_LOOP, RUNS_TOGETHER | RUNS_LIVE,
     .operands = {ROUNDS}},
   [VERB_TOGETHER] = {"together", FAMILY_LOOP,
-    .operands = {ROUNDS}, .problem = together_problem},
+    .operands = {ROUNDS, TAKES_FIELD("seed", NUMBER, loop.seed)}, .problem = together_problem},
   [VERB_END] = {"end", FAMILY_LOOP, .flags = RUNS_TOGETHER | RUNS_LIVE},
 };
 // clang-format on

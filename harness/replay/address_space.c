@@ -1,15 +1,26 @@
 /* The tracker's regions, against what the scenario expects and against what the system has mapped.
- * Only the places that an os-reserve has had are compared: the rest are records and no more. */
+ * Only the places that an os-reserve has had are compared: the rest are records and no more.
+ *
+ * A comparison walks all regions and mappings. Where there are many, it is made once for a batch of
+ * os- verbs, so that a scenario takes linear time. */
 #include "replay/player.h"
 
 #include <inttypes.h>
 
+enum { EXTENTS_FOR_EACH_VERB = 100 };
+
 typedef struct step_result lister(struct backend *backend, GArray *extents);
 
-/* NULL if the backend could not say. */
+static int compare_bases(const void *a, const void *b) {
+  uintptr_t first = ((const struct extent *)a)->base, second = ((const struct extent *)b)->base;
+  return (first > second) - (first < second);
+}
+
+/* In the order of addresses. NULL if the backend could not say. */
 static GArray *list(struct player *player, lister *function) {
   g_autoptr(GArray) extents = g_array_new(FALSE, FALSE, sizeof(struct extent));
   struct step_result result = function(player->backend, extents);
+  g_array_sort(extents, compare_bases);
   return player_got(player, &result) ? g_steal_pointer(&extents) : NULL;
 }
 
@@ -58,27 +69,33 @@ static bool has_pages_to_compare(const struct player *player) {
   return player->scenario->level != NMT_LEVEL_OFF && player->mapped_places->mapped->len > 0;
 }
 
-uint64_t committed_less_accessible(struct player *player) {
+static uint64_t committed_bytes(struct player *player) {
   struct backend *backend = player->backend;
   struct step_result committed =
       backend->functions->figure(backend, NMT_TAG_TOTAL, NMT_MMAP_COMMITTED, NULL);
-  if (!player_got(player, &committed) || !has_pages_to_compare(player)) return committed.value;
-  g_autoptr(GArray) mappings = list(player, backend->functions->list_mappings);
-  g_autoptr(page_table_t) mapped = page_table_new();
-  return committed.value - (mappings ? cover(player, mappings, mapped) : 0);
+  return player_got(player, &committed) ? committed.value : 0;
 }
 
-void check_address_space(struct player *player, uint64_t committed_less_accessible_before) {
-  if (!has_pages_to_compare(player)) return;
+static void begin_batch(struct player *player) {
+  g_autoptr(GArray) mappings =
+      has_pages_to_compare(player) ? list(player, player->backend->functions->list_mappings) : NULL;
+  g_autoptr(page_table_t) mapped = page_table_new();
+  player->batch.balance =
+      committed_bytes(player) - (mappings ? cover(player, mappings, mapped) : 0);
+  player->batch.knows_balance = true;
+}
+
+static void compare_with_mappings(struct player *player) {
   g_autoptr(GArray) regions = list(player, player->backend->functions->list_regions);
   g_autoptr(GArray) mappings =
       regions ? list(player, player->backend->functions->list_mappings) : NULL;
   if (!mappings) return;
+  player->batch.most_verbs = MAX(regions->len, mappings->len) / EXTENTS_FOR_EACH_VERB;
   g_autoptr(page_table_t) recorded = page_table_new(), mapped = page_table_new();
   cover(player, regions, recorded);
-  cover(player, mappings, mapped);
+  uint64_t balance = committed_bytes(player) - cover(player, mappings, mapped);
+  int64_t excess = player->batch.knows_balance ? (int64_t)(balance - player->batch.balance) : 0;
   uintptr_t page = 0;
-  int64_t excess = (int64_t)(committed_less_accessible(player) - committed_less_accessible_before);
   if (page_tables_differ(recorded, mapped, &page)) {
     g_autofree char *region = describe_region(extent_around(regions, page));
     player_fault(player, EVENT_FOUND, "regions and mappings",
@@ -89,4 +106,45 @@ void check_address_space(struct player *player, uint64_t committed_less_accessib
                  "the tracker's committed bytes moved by %+" PRId64 " against the accessible ones",
                  excess);
   }
+}
+
+void check_address_space(struct player *player) {
+  uint32_t running = player->op;
+  player->op = player->batch.last_op;
+  if (player->batch.verbs > 0 && !player->outcome->stopped && has_pages_to_compare(player))
+    compare_with_mappings(player);
+  player->batch.verbs = 0;
+  player->op = running;
+}
+
+static bool is_only_a_record(const struct op *op) {
+  return op_family(op) == FAMILY_REGION || op_family(op) == FAMILY_FILE;
+}
+
+void address_space_before(struct player *player, const struct step *step) {
+  struct batch *batch = &player->batch;
+  if (op_family(step->op) == FAMILY_OS && batch->verbs == 0) begin_batch(player);
+  if (!is_only_a_record(step->op) || batch->verbs == 0) return;
+  if (page_run_end(player->mapped_places, step->address) - step->address < step->bytes ||
+      page_state_at(player->mapped_places, step->address) != PAGES_UNMAPPED)
+    check_address_space(player);
+  else
+    batch->balance -= committed_bytes(player);
+}
+
+void address_space_after(struct player *player, const struct step *step) {
+  struct batch *batch = &player->batch;
+  if (is_only_a_record(step->op) && batch->verbs > 0) batch->balance += committed_bytes(player);
+  if (op_family(step->op) != FAMILY_OS) return;
+  batch->last_op = player->op;
+  if (++batch->verbs >= batch->most_verbs) check_address_space(player);
+}
+
+void address_space_before_threads(struct player *player, const struct op *together) {
+  check_address_space(player);
+  begin_batch(player);
+  player->batch.verbs = 1;
+  player->batch.last_op = player->op;
+  for (const struct op *op = together, *end = block_end(together); op < end; op++)
+    if (is_only_a_record(op)) player->batch.knows_balance = false;
 }

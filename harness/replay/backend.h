@@ -108,8 +108,11 @@ struct backend_functions {
   bool (*await_change)(struct backend *backend);
   /* The invariant that is broken, or NULL. */
   const char *(*validate)(struct backend *backend);
-  /* Around a `together` block, in which several threads call `apply` at once. */
-  void (*set_concurrent)(struct backend *backend, bool is_concurrent);
+  /* For a `together` block, whose threads call `apply` at once. The first comes before they start,
+   * and each of them calls the others first and last. */
+  struct step_result (*prepare_threads)(struct backend *backend, const struct op *together);
+  void (*enter_thread)(size_t number);
+  void (*leave_thread)(void);
 };
 
 #endif

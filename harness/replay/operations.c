@@ -83,7 +83,8 @@ static void accept_output(struct player *player, const struct step *step) {
 static struct step_result call_backend(struct player *player, const struct step *step,
                                        void **kept) {
   const struct op *op = step->op;
-  if (op->verb == VERB_FREE || (op->verb == VERB_REALLOC && op->mark)) guarded_heap_start_keeping();
+  if (op_has_flag(op, GIVES_UP_BLOCK) && (op_has_flag(op, ENDS_OBJECT) || op->mark))
+    guarded_heap_start_keeping();
   struct step_result result = player->backend->functions->apply(player->backend, step);
   *kept = guarded_heap_stop_keeping();
   /* Where a block really is may be an address that the scenario has reserved, by chance. */
@@ -94,12 +95,10 @@ static struct step_result call_backend(struct player *player, const struct step 
   return result;
 }
 
-void apply_step(struct player *player, struct step *step) {
+static void run_step(struct player *player, struct step *step) {
   const struct op *op = step->op;
   struct all_figures before;
   if (op->fails) read_all_figures(player->backend, &before);
-  bool checks_pages = op_family(op) == FAMILY_OS && !player->is_concurrent;
-  uint64_t balance = checks_pages ? committed_less_accessible(player) : 0;
   if (op->verb == VERB_ZERO_FILL) player->backend->heap.will_be_touched = op->choice;
 
   g_autoptr(GString) reply = op->verb == VERB_BASELINE ? g_string_new(NULL) : NULL;
@@ -130,5 +129,10 @@ void apply_step(struct player *player, struct step *step) {
     if (op_has_flag(op, PRINTS)) accept_output(player, step);
   }
   g_free(result.detail);
-  if (checks_pages && !player->outcome->stopped) check_address_space(player, balance);
+}
+
+void apply_step(struct player *player, struct step *step) {
+  if (!player->is_concurrent) address_space_before(player, step);
+  run_step(player, step);
+  if (!player->is_concurrent && !player->outcome->stopped) address_space_after(player, step);
 }

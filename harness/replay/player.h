@@ -27,6 +27,14 @@ struct shift {
   uint64_t address, site;
 };
 
+/* The os- verbs whose work has not yet been compared with the system's mappings. */
+struct batch {
+  uint64_t verbs, most_verbs;
+  uint32_t last_op;
+  uint64_t balance;   /* the committed bytes less the accessible ones, which they must keep */
+  bool knows_balance; /* not if other threads recorded commits meanwhile */
+};
+
 /* Each thread of a `together` block has one of its own. */
 struct player {
   struct backend *backend;
@@ -37,8 +45,9 @@ struct player {
   struct holding *holdings; /* by object number */
   uint64_t *displacements;  /* by op.region: how far from its planned place a region was mapped */
   struct page_table *mapped_places; /* all that an os-reserve has had */
-  GString *printed;                 /* by the last report or pp */
-  bool lacks_printed;               /* that one was not available */
+  struct batch batch;
+  GString *printed;   /* by the last report or pp */
+  bool lacks_printed; /* that one was not available */
   struct damage damage;
 
   bool *has_failed; /* by op */
@@ -74,12 +83,12 @@ bool player_got(struct player *player, struct step_result *result);
 void player_validate(struct player *player);
 
 /* replay.c */
-/* Plays the ops from `first` up to the `end` that closes their block, and returns its index. */
-uint32_t play_block(struct player *player, uint32_t first);
+/* Plays the ops from `first` up to the `end` that closes their block. */
+void play_block(struct player *player, uint32_t first);
 
 /* together.c */
-/* Plays the block that the running op opens, and returns the index of its `end`. */
-uint32_t play_together(struct player *player);
+/* Plays the block that the running op opens. */
+void play_together(struct player *player);
 /* Of what was printed last, which no golden has as it depends on timing. */
 void check_report_is_sound(struct player *player);
 
@@ -97,9 +106,13 @@ void lend_holdings(const struct player *player, struct player *thread);
 void collect_holdings(struct player *player, struct player *thread);
 
 /* address_space.c */
-/* How far the tracker's committed bytes are from the accessible ones; an os- verb must keep it. */
-uint64_t committed_less_accessible(struct player *player);
-void check_address_space(struct player *player, uint64_t committed_less_accessible_before);
+/* Around each step of a backend, but not on the threads of a `together`. */
+void address_space_before(struct player *player, const struct step *step);
+void address_space_after(struct player *player, const struct step *step);
+/* The whole block is one batch. */
+void address_space_before_threads(struct player *player, const struct op *together);
+/* Ends the batch, if one is open. */
+void check_address_space(struct player *player);
 void check_region(struct player *player, const struct step *step);
 
 /* expectations.c */

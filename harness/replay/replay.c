@@ -57,21 +57,22 @@ struct loop {
   struct shift outer_shift;
 };
 
-uint32_t play_block(struct player *player, uint32_t first) {
+void play_block(struct player *player, uint32_t first) {
   const struct scenario *scenario = player->scenario;
   struct loop loops[DEEPEST_REPEAT];
   size_t depth = 0;
-  uint32_t index = first;
-  for (; index < scenario->ops->len && !player->outcome->stopped; index++) {
+  for (uint32_t index = first; index < scenario->ops->len && !player->outcome->stopped; index++) {
     const struct op *op = scenario_op(scenario, index);
     if (op->verb == VERB_REPEAT) {
       loops[depth++] = (struct loop){index, op->loop.rounds, player->shift};
     } else if (op->verb == VERB_TOGETHER) {
       player->op = index;
-      index = play_together(player);
+      play_together(player);
+      index += (uint32_t)(block_end(op) - op);
     } else if (op->verb != VERB_END) {
       player->op = index;
-      if (scenario->thread_per_step)
+      /* A backend may fork for `fail-records`, and a copy has only the thread that forked. */
+      if (scenario->thread_per_step && !player->fails_each_record)
         g_thread_join(g_thread_new("step", play_op, player));
       else
         play_op(player);
@@ -86,13 +87,13 @@ uint32_t play_block(struct player *player, uint32_t first) {
       player->shift = loops[depth].outer_shift;
     }
   }
-  return index;
 }
 
 struct outcome *replay(struct backend *backend, const struct observer *observer) {
   struct player player;
   player_init(&player, backend, observer);
   play_block(&player, 0);
+  check_address_space(&player);
   if (!player.outcome->stopped) check_fail_alloc_fired(&player);
   if (!player.outcome->stopped) player_validate(&player);
   return player_finish(&player);

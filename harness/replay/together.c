@@ -11,7 +11,8 @@ static const long double WRAPPED = 0x1p60;
 struct thread {
   struct player player;
   pthread_barrier_t *start;
-  uint32_t first_op, end_op;
+  size_t number;
+  uint32_t first_op;
   GThread *handle;
 };
 
@@ -51,8 +52,11 @@ void check_report_is_sound(struct player *player) {
 
 static void *play_thread(void *context) {
   struct thread *thread = context;
+  const struct backend_functions *functions = thread->player.backend->functions;
   pthread_barrier_wait(thread->start);
-  thread->end_op = play_block(&thread->player, thread->first_op);
+  if (functions->enter_thread) functions->enter_thread(thread->number);
+  play_block(&thread->player, thread->first_op);
+  if (functions->leave_thread) functions->leave_thread();
   return NULL;
 }
 
@@ -75,15 +79,20 @@ static void collect_outcome(struct player *player, const struct outcome *part) {
   whole->bad_input |= part->bad_input;
 }
 
-uint32_t play_together(struct player *player) {
+void play_together(struct player *player) {
   const struct op *op = scenario_op(player->scenario, player->op);
   if (player->observer->before) player->observer->before(player->observer->context, player->op);
+  if (player->backend->functions->prepare_threads) {
+    struct step_result ready = player->backend->functions->prepare_threads(player->backend, op);
+    if (!player_got(player, &ready)) return;
+  }
+  address_space_before_threads(player, op);
   g_autofree struct thread *threads = g_new0(struct thread, op->loop.rounds);
   pthread_barrier_t start;
   pthread_barrier_init(&start, NULL, (unsigned)op->loop.rounds);
   for (size_t i = 0; i < op->loop.rounds; i++) {
     struct thread *thread = &threads[i];
-    *thread = (struct thread){.start = &start, .first_op = player->op + 1};
+    *thread = (struct thread){.start = &start, .number = i, .first_op = player->op + 1};
     player_init(&thread->player, player->backend, NULL);
     lend_holdings(player, &thread->player);
     thread->player.is_concurrent = true;
@@ -99,9 +108,8 @@ uint32_t play_together(struct player *player) {
     collect_outcome(player, part);
   }
   if (!player->outcome->stopped) player_validate(player);
-  if (!player->outcome->stopped) check_address_space(player, committed_less_accessible(player));
+  check_address_space(player);
   if (player->observer->after)
     player->observer->after(player->observer->context, player->backend, &(struct step){.op = op},
                             player->outcome);
-  return threads[0].end_op;
 }

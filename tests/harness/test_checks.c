@@ -80,6 +80,20 @@ TEST(records_must_agree_with_mappings) {
   assert_refused("os-reserve a 4K align=8K at=1G", "not both");
 }
 
+#define MANY_MAPPINGS "repeat 1000 step=64K\nos-reserve m 8K\nos-commit m 4K\nend\n"
+
+TEST(records_must_agree_among_threads_and_many_mappings) {
+  struct backend_functions faulty = {.apply = only_record_uncommits};
+  assert_outcome("together 2\nos-reserve a 1M\nos-commit a 8K\nos-uncommit a 4K\nend\npp 0\n"
+                 "expect gc.mmap.reserved == 0",
+                 faulty, "committed bytes moved by -8192");
+  assert_passes("together 2 step=4K\nos-reserve a 1M\nreserve b 4K\ncommit b 4K\nend\n"
+                "expect total.mmap.committed == 8K");
+  assert_outcome(MANY_MAPPINGS "os-uncommit m 4K\nreport", faulty, "bytes moved by -4096");
+  assert_passes(MANY_MAPPINGS "os-commit m 8K\nreserve r 4K\ncommit r 4K\nos-commit m 8K\n"
+                              "release m 8K\nreport");
+}
+
 #define TOGETHER                                                                                   \
   "together 4\nrepeat 50\nmalloc a 8 tag=gc\nos-reserve r 64K\nos-commit r 4K\nos-release r 64K\n" \
   "end\nreport\nend\n"
