@@ -13,7 +13,7 @@ static void free_text(void *text) {
   if (text) g_string_free(text, TRUE);
 }
 
-static bool refuse_file(struct blessing *blessing, const GError *error) {
+bool refuse_file(struct blessing *blessing, const GError *error) {
   blessing->refused++;
   blessing->bad_input = input_error(error);
   return false;

@@ -5,8 +5,6 @@
 #include "golden/verdict.h"
 #include "replay/outcome_text.h"
 
-#include <errno.h>
-
 /* The text to store, or NULL after a refusal. What differs between two runs would make no gate. */
 static GString *stable_text(struct blessing *blessing, struct jvm *jvm,
                             const struct scenario *scenario, const struct outcome *outcome) {
@@ -20,8 +18,17 @@ static GString *stable_text(struct blessing *blessing, struct jvm *jvm,
   return NULL;
 }
 
+/* A debug build may write an xfail's first pin, but must not change what product builds go by. */
+static bool would_change_product_pin(const struct verdict *verdict, const GString *text) {
+  g_autofree char *path = path_in_force(verdict->scenario, PIN, verdict->profile);
+  g_autoptr(GString) pinned = golden_read(path, NULL);
+  return jvm_has_asserts(verdict->jvm) && pinned && !g_string_equal(pinned, text);
+}
+
 static void pin_scenario(struct blessing *blessing, struct jvm *jvm,
                          const struct scenario *scenario) {
+  enum beside kind = pin_kind(scenario, jvm_profile(jvm), jvm_has_asserts(jvm));
+  if (!scenario_needs(scenario, kind, jvm_profile(jvm))) return;
   g_auto(verdict_t) verdict = {scenario, jvm_profile(jvm), jvm, .on_its_own = true};
   verdict_reach(&verdict);
   if (verdict.judgement != FAILED) {
@@ -36,10 +43,16 @@ static void pin_scenario(struct blessing *blessing, struct jvm *jvm,
   }
   g_autoptr(GString) text = stable_text(blessing, jvm, scenario, verdict.real);
   if (!text) return;
+  if (kind == PIN && would_change_product_pin(&verdict, text)) {
+    refuse_scenario(blessing, scenario, jvm_label(jvm),
+                    "product builds go by this pin; add an xfail-debug line, or delete the pin",
+                    NULL);
+    return;
+  }
   GString *texts[MOST_PROFILES] = {0};
   texts[profile_index(verdict.profile)] = text;
   size_t changed = blessing->written + blessing->removed;
-  bless_beside(blessing, scenario, PIN, texts);
+  bless_beside(blessing, scenario, kind, texts);
   if (blessing->written + blessing->removed == changed) return;
   append_verdict_details(g_string_truncate(text, 0), &verdict, true);
   puts(text->str);
@@ -56,26 +69,53 @@ void bless_pins(struct blessing *blessing, const struct libraries *libraries) {
           label);
       continue;
     }
-    for (guint j = 0; j < libraries->selection->scenarios->len; j++) {
-      const struct scenario *scenario = libraries->selection->scenarios->pdata[j];
-      if (scenario->xfail_reasons[profile_index(profile)]) pin_scenario(blessing, jvm, scenario);
-    }
+    for (guint j = 0; j < libraries->selection->scenarios->len; j++)
+      pin_scenario(blessing, jvm, libraries->selection->scenarios->pdata[j]);
   }
 }
 
-static void store_outcome(struct blessing *blessing, const char *path, const GString *text) {
-  g_autofree char *folder = g_path_get_dirname(path);
-  if (g_mkdir_with_parents(folder, 0777) == 0) {
-    bless_file(blessing, path, text);
+static void store_outcome(struct blessing *blessing, struct baseline *baseline,
+                          const struct scenario *scenario, const GString *text) {
+  g_autoptr(GError) error = NULL;
+  if (!baseline_claim(baseline, scenario, &error)) {
+    refuse_file(blessing, error);
     return;
   }
-  blessing->refused++;
-  blessing->bad_input = usage_error("cannot make the folder %s: %s", folder, g_strerror(errno));
+  g_autofree char *path = baseline_path(baseline, scenario);
+  g_autofree char *old_path = baseline_follow_move(baseline, scenario, text);
+  if (old_path) printf("moved %s to %s\n", old_path, path);
+  bless_file(blessing, path, text);
+}
+
+static bool fails_alike(const struct outcome *reference, const struct outcome *real) {
+  for (guint i = 0; i < real->failures->len; i++)
+    for (guint j = 0; j < reference->failures->len; j++)
+      if (g_array_index(real->failures, struct failure, i).op ==
+          g_array_index(reference->failures, struct failure, j).op)
+        return true;
+  return false;
+}
+
+/* A failure that no comparison with the reference would show goes to `unseen`. */
+static void review_outcome(struct changes *changes, GString *unseen, const struct jvm *jvm,
+                           const struct scenario *scenario, const struct outcome *real) {
+  g_autofree char *no_reference = reason_to_skip(scenario, jvm_profile(jvm), NULL, false);
+  g_autoptr(outcome_t) reference =
+      no_reference ? NULL : replay_on_reference(scenario, jvm_profile(jvm), NULL);
+  if (reference ? fails_alike(reference, real) : real->failures->len > 0)
+    append_failures(unseen, scenario, real);
+  if (reference)
+    changes_add_outcomes(changes, scenario, reference, real);
+  else
+    changes_omit(changes, OMITTED_WHOLLY, scenario->path,
+                 "it is stored with no reference to compare it with");
 }
 
 void bless_baseline(struct blessing *blessing, const struct libraries *libraries) {
   struct jvm *jvm = libraries->jvms->pdata[0];
   g_autoptr(changes_t) changes = changes_new(false);
+  g_autoptr(GString) unseen = g_string_new(NULL);
+  size_t crashes = 0;
   blessing->is_quiet = !g_file_test(libraries->baseline_folder, G_FILE_TEST_EXISTS);
   for (guint i = 0; i < libraries->selection->scenarios->len && !blessing->bad_input; i++) {
     const struct scenario *scenario = libraries->selection->scenarios->pdata[i];
@@ -84,23 +124,20 @@ void bless_baseline(struct blessing *blessing, const struct libraries *libraries
     g_autoptr(outcome_t) real = jvm_replay(jvm, scenario);
     g_autoptr(GString) text = stable_text(blessing, jvm, scenario, real);
     if (!text) continue;
-    g_autofree char *path = baseline_path(libraries->baseline, scenario);
-    store_outcome(blessing, path, text);
-
-    g_autofree char *no_reference = reason_to_skip(scenario, jvm_profile(jvm), NULL, false);
-    if (no_reference) {
-      g_autoptr(GString) failures = g_string_new(NULL);
-      append_failures(failures, scenario, real);
-      printf("%s is stored with no reference to compare it with\n%s", scenario->path,
-             failures->str);
-      continue;
-    }
-    g_autoptr(outcome_t) reference = replay_on_reference(scenario, jvm_profile(jvm), NULL);
-    changes_add_outcomes(changes, scenario, reference, real);
+    store_outcome(blessing, libraries->baseline, scenario, text);
+    review_outcome(changes, unseen, jvm, scenario, real);
+    crashes += real->crashed;
   }
-  if (changes->compared == 0) return;
+  baseline_add_orphans(libraries->baseline, libraries->selection);
+  if (unseen->len > 0)
+    printf("These checks fail on %s, and the reference fails them too or cannot run them.\n"
+           "They are stored as they are, so the gate will pass them:\n%s\n",
+           jvm_label(jvm), unseen->str);
   changes_sort(changes);
   g_autofree char *reference =
       g_strconcat("the reference, as ", nmt_profile_name(jvm_profile(jvm)), NULL);
-  print_changes(changes, (const char *const[]){reference, jvm_label(jvm)});
+  if (changes->compared > 0)
+    print_changes(changes, (const char *const[]){reference, jvm_label(jvm)});
+  if (crashes > 0)
+    printf("Stored with a crash or a hang: %zu outcome%s\n", crashes, plural(crashes));
 }

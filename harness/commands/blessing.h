@@ -18,6 +18,8 @@ bool bless_file(struct blessing *blessing, const char *path, const GString *text
  * A file stays only where the text changes. */
 void bless_beside(struct blessing *blessing, const struct scenario *scenario, enum beside kind,
                   GString *const texts[MOST_PROFILES]);
+/* Counts and prints an error, and returns false. */
+bool refuse_file(struct blessing *blessing, const GError *error);
 /* Counts a refusal, and prints it with the outcome's failures, if there is an outcome. */
 void refuse_scenario(struct blessing *blessing, const struct scenario *scenario, const char *side,
                      const char *reason, const struct outcome *outcome);

@@ -96,7 +96,10 @@ static void compare_with_golden(struct job *job, enum side golden_side, const st
 static bool stops_unexpectedly(const struct source *source, const struct scenario *scenario,
                                const struct outcome *outcome) {
   return outcome->stopped && !outcome->lacks && outcome->failures->len > 0 &&
-         !(source->jvm && scenario->xfail_reasons[profile_index(source->profile)]);
+         !(source->jvm &&
+           scenario_needs(scenario,
+                          pin_kind(scenario, source->profile, jvm_has_asserts(source->jvm)),
+                          source->profile));
 }
 
 /* A failed expect is no matter if both sides find the same. A stop is, as it hides the rest. */

@@ -21,11 +21,16 @@ enum exit_status libraries_open(struct libraries *libraries, char **scenario_pat
   }
   libraries->selection = selection_load(scenario_paths);
   if (!libraries->selection) return EXIT_BAD_INPUT;
-  if (libraries->baseline_folder) {
+  if (libraries->baseline_folder)
     libraries->baseline = baseline_new(libraries->baseline_folder, libraries->selection);
-    baseline_find_orphans(libraries->baseline, libraries->selection);
-  }
   return EXIT_PASSED;
+}
+
+bool require_baseline(const char *folder) {
+  if (!folder || g_file_test(folder, G_FILE_TEST_IS_DIR)) return true;
+  usage_error("the baseline '%s' is no folder; 'scn bless --jvm JDK --baseline DIR' makes one",
+              folder);
+  return false;
 }
 
 void libraries_close(struct libraries *libraries) {

@@ -27,6 +27,8 @@ struct libraries {
 /* Opens the libraries, if there are any, and then loads the scenarios, which may use their tags.
  * Anything but EXIT_PASSED has been explained on standard error. */
 enum exit_status libraries_open(struct libraries *libraries, char **scenario_paths, unsigned jobs);
+/* False, after an error, if a baseline is named and is not there. */
+bool require_baseline(const char *folder);
 void libraries_close(struct libraries *libraries);
 typedef struct libraries libraries_t;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(libraries_t, libraries_close)

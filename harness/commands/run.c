@@ -82,8 +82,9 @@ static void append_commands(GString *text, const struct verdict *verdict) {
 }
 
 static void print_verdict(const struct verdict *verdict, bool with_diffs) {
-  static const char *const words[] = {"pass ", "FAIL ", "skip ", "xfail"};
-  static const enum colour inks[] = {COLOUR_GREEN, COLOUR_RED, COLOUR_YELLOW, COLOUR_YELLOW};
+  static const char *const words[] = {"pass ", "FAIL ", "skip ", "xfail", "crash"};
+  static const enum colour inks[] = {COLOUR_GREEN, COLOUR_RED, COLOUR_YELLOW, COLOUR_YELLOW,
+                                     COLOUR_YELLOW};
   const char *reason = verdict->reason                    ? verdict->reason
                        : has_diff(verdict) && !with_diffs ? "its output differs"
                                                           : NULL;
@@ -145,9 +146,10 @@ static enum exit_status report(const struct run *run, const struct selection *se
   printf("%zu passed, %zu failed", counts[PASSED], counts[FAILED]);
   if (counts[SKIPPED] > 0) printf(", %zu skipped", counts[SKIPPED]);
   if (counts[XFAILED] > 0) printf(", %zu xfailed", counts[XFAILED]);
+  if (counts[CRASHED] > 0) printf(", %zu crashed or hung as stored", counts[CRASHED]);
   putchar('\n');
   if (counts[FAILED] > 0) return bad_input ? EXIT_BAD_INPUT : EXIT_CHECK_FAILED;
-  return counts[PASSED] + counts[XFAILED] > 0 ? EXIT_PASSED : EXIT_ALL_SKIPPED;
+  return counts[PASSED] + counts[XFAILED] + counts[CRASHED] > 0 ? EXIT_PASSED : EXIT_ALL_SKIPPED;
 }
 
 enum exit_status command_run(char **arguments) {
@@ -180,14 +182,11 @@ enum exit_status command_run(char **arguments) {
   g_autoptr(GError) error = NULL;
   if (profile_name) run.profile = profile_named(profile_name, &error);
   if (error) return input_error(error);
-  if (libraries.baseline_folder && libraries.paths &&
-      !g_file_test(libraries.baseline_folder, G_FILE_TEST_IS_DIR))
-    return usage_error(
-        "the baseline '%s' is no folder; 'scn bless --jvm JDK --baseline DIR' makes one",
-        libraries.baseline_folder);
+  if (libraries.paths && !require_baseline(libraries.baseline_folder)) return EXIT_BAD_INPUT;
   enum exit_status status = libraries_open(&libraries, paths, (unsigned)jobs);
   if (status != EXIT_PASSED) return status;
-  const struct selection *selection = libraries.selection;
+  struct selection *selection = libraries.selection;
+  if (libraries.baseline) baseline_add_orphans(libraries.baseline, selection);
 
   g_autoptr(GArray) verdicts = run.verdicts = g_array_new(FALSE, FALSE, sizeof(struct verdict));
   g_array_set_clear_func(verdicts, (GDestroyNotify)verdict_clear);

@@ -1,7 +1,8 @@
 /* A folder of the outcomes that a user has blessed from a build of their own.
  *
- * The outcome of .../topic/a.scn is DIR/topic/a.outcome, so it is found from any working folder and
- * in any checkout. Where two folders of scenarios have one name, more of their paths is used. */
+ * Each folder of scenarios has a place in it: the outcome of .../topic/a.scn is
+ * DIR/topic/a.outcome, with more of the path if another folder has that place. A place's origin.txt
+ * leads from DIR to the folder that was blessed. Baselines of release 1.1 have none. */
 #ifndef SCN_GOLDEN_BASELINE_H
 #define SCN_GOLDEN_BASELINE_H
 
@@ -19,7 +20,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(baseline_t, baseline_free)
 const char *baseline_folder(const struct baseline *baseline);
 /* The caller frees it. */
 char *baseline_path(const struct baseline *baseline, const struct scenario *scenario);
-/* Adds to the selection's orphans each stored outcome whose scenario is gone. */
-void baseline_find_orphans(const struct baseline *baseline, struct selection *selection);
+/* Makes the scenario's place, and notes its origin, so that no other folder takes it. */
+bool baseline_claim(struct baseline *baseline, const struct scenario *scenario, GError **error);
+/* If the scenario has no outcome yet, and an orphan has its file name and this text, the scenario
+ * has moved. Moves the orphan along, and returns its old path for the caller to free. */
+char *baseline_follow_move(struct baseline *baseline, const struct scenario *scenario,
+                           const GString *text);
+/* Adds to the selection's orphans each outcome whose scenario is gone from the selected folders. */
+void baseline_add_orphans(const struct baseline *baseline, struct selection *selection);
 
 #endif

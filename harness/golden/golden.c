@@ -1,22 +1,33 @@
 #include "golden/golden.h"
 
 #include "replay/outcome.h"
+#include "support/paths.h"
 #include "support/text_file.h"
 
 #include <errno.h>
 #include <sys/stat.h>
 
+const char *const beside_suffixes[BESIDE_KINDS] = {".golden", ".xfail", ".xfail-debug"};
+
+enum beside pin_kind(const struct scenario *scenario, const nmt_profile *profile,
+                     bool has_asserts) {
+  return has_asserts && xfail_reason(scenario, DEBUG_PIN, profile) ? DEBUG_PIN : PIN;
+}
+
+const char *xfail_reason(const struct scenario *scenario, enum beside kind,
+                         const nmt_profile *profile) {
+  return (kind == PIN ? scenario->xfail_reasons
+                      : scenario->debug_xfail_reasons)[profile_index(profile)];
+}
+
 bool scenario_needs(const struct scenario *scenario, enum beside kind, const nmt_profile *profile) {
-  return kind == PIN ? scenario->xfail_reasons[profile_index(profile)] != NULL
-                     : scenario->prints && scenario_uses_profile(scenario, profile);
+  return kind == GOLDEN ? scenario->prints && scenario_uses_profile(scenario, profile)
+                        : xfail_reason(scenario, kind, profile) != NULL;
 }
 
 char *own_path(const struct scenario *scenario, enum beside kind, const nmt_profile *profile) {
-  size_t stem_length =
-      strlen(scenario->path) -
-      (g_str_has_suffix(scenario->path, SCENARIO_SUFFIX) ? strlen(SCENARIO_SUFFIX) : 0);
-  return g_strdup_printf("%.*s.%s%s", (int)stem_length, scenario->path, nmt_profile_name(profile),
-                         kind == PIN ? PIN_SUFFIX : GOLDEN_SUFFIX);
+  g_autofree char *stem = without_suffix(scenario->path, SCENARIO_SUFFIX);
+  return g_strdup_printf("%s.%s%s", stem, nmt_profile_name(profile), beside_suffixes[kind]);
 }
 
 char *path_in_force(const struct scenario *scenario, enum beside kind, const nmt_profile *profile) {

@@ -6,11 +6,15 @@
 #include "language/scenario.h"
 
 #define SCENARIO_SUFFIX ".scn"
-#define GOLDEN_SUFFIX ".golden"
-#define PIN_SUFFIX ".xfail"
 
-enum beside { GOLDEN, PIN };
+enum beside { GOLDEN, PIN, DEBUG_PIN, BESIDE_KINDS };
+extern const char *const beside_suffixes[BESIDE_KINDS];
 
+/* The kind of pin that counts on a build: a debug build's own, if it has an xfail-debug. */
+enum beside pin_kind(const struct scenario *scenario, const nmt_profile *profile, bool has_asserts);
+/* Of the xfail or the xfail-debug that this kind of pin stands for, or NULL. */
+const char *xfail_reason(const struct scenario *scenario, enum beside kind,
+                         const nmt_profile *profile);
 /* Whether the scenario has a transcript, or an xfail, under this profile. */
 bool scenario_needs(const struct scenario *scenario, enum beside kind, const nmt_profile *profile);
 /* The caller frees each. The file that is named for the profile. */

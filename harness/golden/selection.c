@@ -1,6 +1,7 @@
 #include "golden/selection.h"
 
 #include "golden/golden.h"
+#include "support/paths.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -11,48 +12,37 @@ struct search {
   bool failed;
 };
 
-static int compare_names(const void *a, const void *b) {
-  return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-static GPtrArray *names_in(struct search *search, const char *folder) {
-  GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-  g_autoptr(GError) error = NULL;
-  g_autoptr(GDir) directory = g_dir_open(folder, 0, &error);
-  if (!directory) search->failed = input_error(error);
-  for (const char *name = NULL; directory && (name = g_dir_read_name(directory));)
-    g_ptr_array_add(names, g_strdup(name));
-  g_ptr_array_sort(names, compare_names);
-  return names;
-}
-
 /* The suffix of a golden or a pin, or NULL for another file. */
 static const char *stored_suffix(const char *path) {
-  if (g_str_has_suffix(path, GOLDEN_SUFFIX)) return GOLDEN_SUFFIX;
-  return g_str_has_suffix(path, PIN_SUFFIX) ? PIN_SUFFIX : NULL;
+  for (enum beside kind = 0; kind < BESIDE_KINDS; kind++)
+    if (g_str_has_suffix(path, beside_suffixes[kind])) return beside_suffixes[kind];
+  return NULL;
 }
 
 static const char *noun_for(const char *stored) {
-  return g_str_has_suffix(stored, PIN_SUFFIX) ? "pin" : "golden";
+  return stored_suffix(stored) == beside_suffixes[GOLDEN] ? "golden" : "pin";
 }
 
 static void add_orphan(struct search *search, const char *stored, const char *reason) {
-  g_ptr_array_add(search->selection->orphans,
-                  g_strdup_printf("%s: orphaned %s: %s", stored, noun_for(stored), reason));
+  g_ptr_array_add(search->selection->orphans, g_strdup_printf("%s: orphaned %s: %s; delete it",
+                                                              stored, noun_for(stored), reason));
+}
+
+static const char *why_unneeded(const struct scenario *scenario, enum beside kind) {
+  if (kind != GOLDEN) return "its scenario has no xfail for that profile";
+  if (scenario->is_hotspot_only) return "its scenario is hotspot-only";
+  return scenario->prints ? "its scenario does not use that profile"
+                          : "its scenario prints nothing";
 }
 
 static void check_own_files(struct search *search, const struct scenario *scenario) {
-  const nmt_profile *profile = NULL;
-  for (size_t i = 0; (profile = nmt_profile_at(i)); i++) {
-    g_autofree char *golden = own_path(scenario, GOLDEN, profile),
-                    *pin = own_path(scenario, PIN, profile);
-    if (!scenario_needs(scenario, GOLDEN, profile) && g_file_test(golden, G_FILE_TEST_EXISTS))
-      add_orphan(search, golden,
-                 scenario->is_hotspot_only ? "its scenario is hotspot-only"
-                 : scenario->prints        ? "its scenario does not use that profile"
-                                           : "its scenario prints nothing");
-    if (!scenario_needs(scenario, PIN, profile) && g_file_test(pin, G_FILE_TEST_EXISTS))
-      add_orphan(search, pin, "its scenario has no xfail for that profile");
+  for (size_t i = 0; nmt_profile_at(i); i++) {
+    for (enum beside kind = 0; kind < BESIDE_KINDS; kind++) {
+      g_autofree char *path = own_path(scenario, kind, nmt_profile_at(i));
+      if (!scenario_needs(scenario, kind, nmt_profile_at(i)) &&
+          g_file_test(path, G_FILE_TEST_EXISTS))
+        add_orphan(search, path, why_unneeded(scenario, kind));
+    }
   }
 }
 
@@ -70,7 +60,7 @@ static void add_scenario(struct search *search, const char *path) {
 }
 
 static void check_has_owner(struct search *search, const char *stored) {
-  g_autofree char *stem = g_strndup(stored, strlen(stored) - strlen(stored_suffix(stored)));
+  g_autofree char *stem = without_suffix(stored, stored_suffix(stored));
   char *dot = strrchr(stem, '.');
   const nmt_profile *profile = dot ? nmt_profile_find(dot + 1) : NULL;
   if (!profile || !g_str_equal(dot + 1, nmt_profile_name(profile))) {
@@ -92,7 +82,12 @@ static bool may_be_a_folder(const char *path) {
 
 /* Pushes a folder's entries on `pending`, so that they come off it in order. */
 static void open_folder(struct search *search, const char *folder, GQueue *pending) {
-  g_autoptr(GPtrArray) names = names_in(search, folder);
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GPtrArray) names = names_in(folder, &error);
+  if (error)
+    search->failed = input_error(error);
+  else
+    g_hash_table_add(search->selection->searched, real_path(folder));
   for (guint i = names->len; i-- > 0;) {
     const char *name = g_ptr_array_index(names, i);
     if (name[0] == '.') continue; /* .git, and the lock files of editors */
@@ -100,6 +95,9 @@ static void open_folder(struct search *search, const char *folder, GQueue *pendi
         g_str_equal(folder, ".") ? g_strdup(name) : g_build_filename(folder, name, NULL);
     if (g_str_has_suffix(name, SCENARIO_SUFFIX) || stored_suffix(name) || may_be_a_folder(path))
       g_queue_push_head(pending, g_steal_pointer(&path));
+    else if (strrchr(name, '.') && g_ascii_strcasecmp(strrchr(name, '.'), SCENARIO_SUFFIX) == 0)
+      search->failed = usage_error(
+          "%s would not be run: end its name in " SCENARIO_SUFFIX ", in small letters", path);
   }
 }
 
@@ -141,6 +139,7 @@ struct selection *selection_load(char **paths) {
   g_autoptr(selection_t) selection = g_new(struct selection, 1);
   selection->scenarios = g_ptr_array_new_with_free_func((GDestroyNotify)scenario_free);
   selection->orphans = g_ptr_array_new_with_free_func(g_free);
+  selection->searched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   struct search search = {selection, seen, false};
 
@@ -159,12 +158,13 @@ void selection_free(struct selection *selection) {
   if (!selection) return;
   g_ptr_array_unref(selection->scenarios);
   g_ptr_array_unref(selection->orphans);
+  g_hash_table_unref(selection->searched);
   g_free(selection);
 }
 
 size_t selection_print_orphans(const struct selection *selection) {
   for (size_t i = 0; i < selection->orphans->len; i++)
-    printf("%sFAIL%s  %s; delete it\n", colour(COLOUR_RED), colour(COLOUR_PLAIN),
+    printf("%sFAIL%s  %s\n", colour(COLOUR_RED), colour(COLOUR_PLAIN),
            (char *)g_ptr_array_index(selection->orphans, i));
   return selection->orphans->len;
 }

@@ -6,7 +6,8 @@
 
 struct selection {
   GPtrArray *scenarios; /* of struct scenario, by path within each folder */
-  GPtrArray *orphans;   /* a message for each golden or pin that no scenario uses */
+  GPtrArray *orphans;   /* a message for each stored file that no scenario uses */
+  GHashTable *searched; /* the real path of each folder that was searched */
 };
 
 /* Folders are searched recursively, and no path at all means the current one. Prints every error,

@@ -56,8 +56,9 @@ static void check_golden(struct verdict *verdict) {
     want_blessing(verdict, OF_GOLDEN,
                   g_strdup_printf("the golden %s is missing", verdict->stored_path));
   else if (verdict->judgement == PASSED)
-    conclude(verdict, SKIPPED,
-             g_strdup("it does not name this profile, so there is no golden to compare with"));
+    conclude(
+        verdict, SKIPPED,
+        g_strdup("its profiles line lacks this release, so there is no golden to compare with"));
 }
 
 /* False, with the verdict reached, if the outcome says nothing about the library. */
@@ -92,8 +93,9 @@ const char *what_is_right(const struct scenario *scenario) {
                                    : "the library agrees with the reference";
 }
 
-static void check_xfail(struct verdict *verdict, const char *known, bool disagrees) {
-  if (!read_stored(verdict, path_in_force(verdict->scenario, PIN, verdict->profile))) return;
+static void check_xfail(struct verdict *verdict, enum beside pin, bool disagrees) {
+  const char *known = xfail_reason(verdict->scenario, pin, verdict->profile);
+  if (!read_stored(verdict, path_in_force(verdict->scenario, pin, verdict->profile))) return;
   bool is_pinned = verdict->stored, is_new = is_pinned && differs_from(verdict, OF_PIN);
   if (!disagrees && verdict->real->lacks && !is_pinned) {
     conclude(verdict, SKIPPED, g_strdup(verdict->real->lacks));
@@ -116,11 +118,9 @@ static void check_real(struct verdict *verdict) {
   bool disagrees = (verdict->reference && differs_from(verdict, OF_REFERENCE)) ||
                    verdict->real->failures->len > 0;
   if (verdict->judgement == FAILED) return;
-  const char *known = verdict->on_its_own
-                          ? NULL
-                          : verdict->scenario->xfail_reasons[profile_index(verdict->profile)];
-  if (known)
-    check_xfail(verdict, known, disagrees);
+  enum beside pin = pin_kind(verdict->scenario, verdict->profile, jvm_has_asserts(verdict->jvm));
+  if (!verdict->on_its_own && scenario_needs(verdict->scenario, pin, verdict->profile))
+    check_xfail(verdict, pin, disagrees);
   else if (disagrees)
     conclude(verdict, FAILED, NULL);
   else
@@ -135,6 +135,12 @@ static bool agrees_with_reference(const struct verdict *verdict) {
   return !reference->stopped && !outcomes_differ(reference, verdict->real, TRANSCRIPT);
 }
 
+static const char *crash_in(const struct outcome *outcome) {
+  guint last = outcome->sections->len - 1;
+  while (section_at(outcome, last)->kind != EVENT_CRASH) last--;
+  return section_at(outcome, last)->text;
+}
+
 static void check_baseline(struct verdict *verdict) {
   if (!replay_real(verdict) ||
       !read_stored(verdict, baseline_path(verdict->baseline, verdict->scenario)))
@@ -147,6 +153,8 @@ static void check_baseline(struct verdict *verdict) {
                   g_strdup(agrees_with_reference(verdict)
                                ? "the outcome has changed, and now agrees with the reference"
                                : "the outcome has changed"));
+  else if (verdict->real->crashed)
+    conclude(verdict, CRASHED, g_strchomp(g_strdup(crash_in(verdict->real))));
   else if (verdict->real->failures->len == 0)
     skip_if_unchecked(verdict, verdict->real);
 }
@@ -158,7 +166,8 @@ static void check_against_reference(struct verdict *verdict) {
   check_golden(verdict);
   if (verdict->reference->failures->len > 0) verdict->blessable = NO_EXPECTATION;
   if (verdict->jvm && !verdict->reference->stopped && !verdict->unmet) check_real(verdict);
-  if (!verdict->jvm && verdict->judgement == PASSED) skip_if_unchecked(verdict, verdict->reference);
+  if (!verdict->real && verdict->judgement == PASSED)
+    skip_if_unchecked(verdict, verdict->reference);
 }
 
 const char *why_cannot_run(const struct scenario *scenario, const struct jvm *jvm) {

@@ -10,7 +10,8 @@
 
 struct baseline;
 
-enum judgement { PASSED, FAILED, SKIPPED, XFAILED, JUDGEMENT_COUNT };
+/* CRASHED is a crash or a hang that is stored in the baseline. It fails no gate, and is no pass. */
+enum judgement { PASSED, FAILED, SKIPPED, XFAILED, CRASHED, JUDGEMENT_COUNT };
 
 /* Where an expected outcome comes from. */
 enum expectation { NO_EXPECTATION, OF_GOLDEN, OF_REFERENCE, OF_PIN, OF_BASELINE };

@@ -27,6 +27,7 @@ static bool parse_profiles(struct parser *parser) {
          parse_profile_set(&parser->scanner, all, &parser->scenario->profiles);
 }
 
+/* A release has a skip, or else at most one of each kind of xfail. */
 static bool parse_reasons(struct parser *parser, char **reasons) {
   const struct scenario *scenario = parser->scenario;
   uint32_t set = 0;
@@ -35,7 +36,8 @@ static bool parse_reasons(struct parser *parser, char **reasons) {
     return false;
   for (size_t i = 0; nmt_profile_at(i); i++) {
     if (!(set >> i & 1)) continue;
-    if (scenario->skip_reasons[i] || scenario->xfail_reasons[i])
+    bool has_xfail = scenario->xfail_reasons[i] || scenario->debug_xfail_reasons[i];
+    if (reasons[i] || scenario->skip_reasons[i] || (reasons == scenario->skip_reasons && has_xfail))
       return scan_fail(&parser->scanner, parser->verb_start, "%s already has a skip or an xfail",
                        nmt_profile_name(nmt_profile_at(i)));
     reasons[i] = g_strdup(parser->scanner.word);
@@ -48,6 +50,9 @@ static bool parse_skip(struct parser *parser) {
 }
 static bool parse_xfail(struct parser *parser) {
   return parse_reasons(parser, parser->scenario->xfail_reasons);
+}
+static bool parse_debug_xfail(struct parser *parser) {
+  return parse_reasons(parser, parser->scenario->debug_xfail_reasons);
 }
 static bool parse_hotspot_only(struct parser *parser) {
   parser->scenario->is_hotspot_only = true;
@@ -71,6 +76,7 @@ static const struct directive {
     {"profiles", parse_profiles},
     {"skip", parse_skip},
     {"xfail", parse_xfail},
+    {"xfail-debug", parse_debug_xfail},
     {"hotspot-only", parse_hotspot_only},
     {"site", parse_site_definition},
     {"tag", parse_tag_declaration},

@@ -15,6 +15,7 @@ void scenario_free(struct scenario *scenario) {
   for (size_t i = 0; i < MOST_PROFILES; i++) {
     g_free(scenario->skip_reasons[i]);
     g_free(scenario->xfail_reasons[i]);
+    g_free(scenario->debug_xfail_reasons[i]);
   }
   g_array_unref(scenario->ops);
   g_array_unref(scenario->line_runs);

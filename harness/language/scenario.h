@@ -42,6 +42,7 @@ struct scenario {
   nmt_level level;
   uint32_t profiles; /* a bit for each index of nmt_profile_at */
   char *skip_reasons[MOST_PROFILES], *xfail_reasons[MOST_PROFILES];
+  char *debug_xfail_reasons[MOST_PROFILES]; /* on a debug build, in place of the xfail */
   bool thread_per_step, raw_counts, fails_every_record;
   uint64_t record_limit; /* 0: none */
   bool embeds[EMBED_PART_COUNT];

@@ -102,4 +102,10 @@ test_a_run_that_is_killed_during_a_diff_leaves_no_file() {
   holds rmdir tmp
 }
 
+test_a_suffix_in_capitals_is_not_passed_over() {
+  echo report | tee a.scn >X.SCN
+  exits 2 scn check
+  err_has 'X.SCN would not be run'
+}
+
 run_tests

@@ -10,27 +10,26 @@ peak() {
   printf '%s\n' 'reserve heap 1M tag=mtTest' "commit heap ${2:-20K}" 'release heap' 'report' >"$1"
 }
 
+# Naming the library leaves out the live scenarios, which jvm_live.sh takes.
 test_the_whole_suite_is_a_gate_after_one_blessing() {
-  local version
+  local library=lib/jvm/lib/server/libjvm.so
   cp -r "$SOURCE/scenarios" suite
-  for version in 17.0.3 23.0.2; do
-    exits 1 scn run --jvm "$JDKS/$version" suite
-    exits 0 scn bless --jvm "$JDKS/$version" --baseline "$version" suite
-    exits 0 scn run --jvm "$JDKS/$version" --baseline "$version" suite
-    holds grep -qE '^[0-9]{3} passed, 0 failed' "$OUT"
-  done
+  exits 1 scn run --jvm "$JDKS/23.0.2/$library" suite
+  exits 0 scn bless --jvm "$JDKS/23.0.2/$library" --baseline gate suite
+  exits 0 scn run --jvm "$JDKS/23.0.2/$library" --baseline gate suite
+  holds grep -qE '^[0-9]{3} passed, 0 failed' "$OUT"
   holds diff -r "$SOURCE/scenarios" suite
-  exits 1 scn run --jvm "$JDKS/23.0.2" --baseline 17.0.3 suite
+  exits 1 scn run --jvm "$JDKS/17.0.3/$library" --baseline gate suite/reports
 }
 
-# A change here is the driver's. A scenario that is newer than these baselines is left out.
+# A change here is the driver's. The scenarios were chosen to reach each kind of its calls.
 test_the_stored_baselines_hold() {
   local version stored
   for version in 17.0.3 23.0.2; do
     mapfile -t stored < <(find "$SOURCE/tests/baselines/$version" -name '*.outcome' \
       -printf "$SOURCE/scenarios/%P\n" | sed 's/\.outcome$/.scn/')
     exits 0 scn run --jvm "$JDKS/$version" --baseline "$SOURCE/tests/baselines/$version" "${stored[@]}"
-    holds grep -qE '^[0-9]{3} passed, 0 failed' "$OUT"
+    holds grep -qE '^[2-3][0-9] passed, 0 failed' "$OUT"
   done
 }
 
@@ -55,6 +54,34 @@ test_blessing_lists_crashes_before_text() {
   exits 0 scn bless --jvm "$OLD" --baseline gate suite
   holds test "$(grep -n -m1 SIGSEGV "$OUT" | cut -d: -f1)" -lt "$(grep -n -m1 peak= "$OUT" | cut -d: -f1)"
   exits 0 scn run --jvm "$OLD" --baseline gate suite
+  out_has '1 passed, 0 failed, 1 crashed or hung as stored'
+}
+
+test_a_check_that_fails_on_both_sides_is_listed_first() {
+  peak suite/a.scn
+  echo 'expect total.mmap.reserved == 1' >suite/b.scn
+  exits 0 scn bless --jvm "$OLD" --baseline gate suite
+  head -n 4 "$OUT" >first
+  holds grep -qF 'suite/b.scn:1: expect total.mmap.reserved == 1' first
+}
+
+test_a_failure_of_scn_or_the_machine_is_never_stored() {
+  printf '%s\n' 'malloc a 100T tag=mtTest' report >a.scn
+  exits 2 scn bless --jvm "$OLD" --baseline gate a.scn
+  out_has 'it could not be run on the library'
+  holds test ! -e gate
+}
+
+test_two_folders_of_one_name_keep_their_own_outcomes() {
+  peak suite/regions/a.scn 4K
+  peak mine/regions/a.scn 8K
+  echo 'expect mtTest.mmap.reserved == 0' >>mine/regions/a.scn
+  exits 0 scn bless --jvm "$FIXED" --baseline gate suite/regions/a.scn
+  exits 1 scn run --jvm "$FIXED" --baseline gate mine suite
+  out_has '1 passed, 1 failed'
+  exits 0 bash -c "$(sed -n 's/^To bless: //p' "$OUT")"
+  exits 0 scn run --jvm "$FIXED" --baseline gate mine suite
+  exits 0 scn run --jvm "$FIXED" --baseline gate suite
 }
 
 test_outcomes_are_found_from_any_folder() {
@@ -79,6 +106,22 @@ test_nothing_passes_by_absence() {
   exits 1 scn run --jvm "$OLD" --baseline gate suite
   out_has 'the outcome gate/suite/d.outcome is missing'
   out_has 'gate/suite/c.outcome: orphaned outcome'
+}
+
+test_a_deleted_folder_fails_and_a_renamed_one_takes_its_outcomes_along() {
+  peak suite/kept/a.scn
+  peak suite/old/b.scn
+  exits 0 scn bless --jvm "$OLD" --baseline gate suite
+  mv suite/old aside
+  exits 1 scn run --jvm "$OLD" --baseline gate suite
+  out_has 'gate/old/b.outcome: orphaned outcome'
+  exits 1 scn check --baseline gate suite
+  mv aside suite/new
+  exits 0 scn bless --jvm "$OLD" --baseline gate suite
+  out_has 'moved gate/old/b.outcome to gate/new/b.outcome'
+  holds test ! -e gate/old
+  exits 0 scn run --jvm "$OLD" --baseline gate suite
+  exits 2 scn check --baseline none suite
 }
 
 test_an_outcome_may_have_other_line_ends() {

@@ -1,5 +1,5 @@
+#include "scratch_folder.h"
 #include "support/output_file.h"
-#include "test.h"
 
 #include <fcntl.h>
 #include <stdint.h>
@@ -8,20 +8,6 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static char *folder;
-
-BEFORE_EACH_TEST {
-  folder = g_dir_make_tmp("scn-test-XXXXXX", NULL);
-  assert_int_equal(chdir(folder), 0);
-}
-
-AFTER_EACH_TEST {
-  g_autoptr(GDir) entries = g_dir_open(".", 0, NULL);
-  for (const char *name = NULL; (name = g_dir_read_name(entries));) remove(name);
-  assert_int_equal(chdir("/") | rmdir(folder), 0);
-  g_free(folder);
-}
 
 static void write_text(const char *path, const char *text) {
   assert_true(write_output_file(path, text, strlen(text), NULL));

@@ -19,11 +19,12 @@ TEST(every_xfail_is_pinned) {
   for (guint i = 0; i < selection->scenarios->len; i++) {
     const struct scenario *scenario = selection->scenarios->pdata[i];
     for (size_t profile = 0; nmt_profile_at(profile); profile++) {
-      if (!scenario->xfail_reasons[profile]) continue;
-      g_autofree char *pin = path_in_force(scenario, PIN, nmt_profile_at(profile));
-      if (!g_file_test(pin, G_FILE_TEST_EXISTS))
-        fail_msg("%s is missing; use scn bless --jvm", pin);
-      pins++;
+      for (enum beside kind = PIN; kind <= DEBUG_PIN; kind++) {
+        if (!scenario_needs(scenario, kind, nmt_profile_at(profile))) continue;
+        g_autofree char *pin = path_in_force(scenario, kind, nmt_profile_at(profile));
+        if (!is_stored(pin)) fail_msg("%s is missing; use scn bless --jvm", pin);
+        pins++;
+      }
     }
   }
   assert_true(pins > 0);

@@ -18,7 +18,7 @@ syntax keyword scnVerb contained java jcmd work exit
 syntax keyword scnCheck contained expect expect-bytes expect-damage validate
 syntax keyword scnCheck contained expect-line expect-no-line expect-region fail-records
 syntax keyword scnRepeat contained repeat together end
-syntax keyword scnDirective contained level profiles skip xfail site tag
+syntax keyword scnDirective contained level profiles skip xfail xfail-debug site tag
 syntax keyword scnDirective contained hotspot-only thread-per-step raw-counts fail-every-record record-limit embed
 
 syntax match scnKey /\s\@1<=\a[[:alpha:]-]*\ze\s*==\@!/
