@@ -175,7 +175,11 @@ bool locate_fragment(struct slice text, struct location *location) {
   for (struct cursor cursor = {.rest = text, .next_number = 1}; next_line_with_text(&cursor);) {
     const char *start = find_fragment(cursor.text);
     struct match match = match_line(&no_rows, (struct slice){start, cursor.text.end}, false);
-    if (match.verdict != LINE_FITS || (!match.is_frames && match.line.value_count == 0)) {
+    const char *figures = slice_find(cursor.text, "(reserved=");
+    bool is_unreadable = match.verdict == LINE_UNKNOWN && figures && match.reached > figures &&
+                         slice_find(cursor.text, "committed=") && ends_with(cursor.text, ")");
+    if (!is_unreadable &&
+        (match.verdict != LINE_FITS || (!match.is_frames && match.line.value_count == 0))) {
       follows_other_text = true;
       continue;
     }
@@ -184,7 +188,8 @@ bool locate_fragment(struct slice text, struct location *location) {
                                   .start_line = cursor.number,
                                   .first_line = cursor.number,
                                   .time = find_time(cursor.raw),
-                                  .is_fragment = true,
+                                  .is_fragment = !is_unreadable,
+                                  .is_unreadable = is_unreadable,
                                   .follows_other_text = follows_other_text};
     return true;
   }

@@ -16,6 +16,7 @@ struct location {
   bool has_heading;
   bool is_lone_total; /* with no heading and no categories, as prose quotes one */
   bool is_fragment;   /* it has no Total line, and starts with some other */
+  bool is_unreadable; /* that other is a category, but no release prints its figures so */
   bool double_spaced; /* every line end was doubled on the way here */
   bool follows_scn_heading;
   bool follows_other_text;

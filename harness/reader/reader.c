@@ -43,7 +43,7 @@ static struct reading *read_at(const char *path, const struct location *location
   }
   if (!walk.reading) {
     walk = (struct walk){.path = path, .location = location, .pass = PASS_PARTIAL};
-    bool is_readable = walk_report(&walk);
+    bool is_readable = !location->is_unreadable && walk_report(&walk);
     if (!is_readable || !options.partial) {
       g_set_error(error, SCN_ERROR, 0, "%s%s", refusal->message,
                   is_readable ? "; --partial reads what is there" : "");
@@ -74,10 +74,26 @@ static void note_on(struct reading *reading, const char *path, guint line, const
   g_ptr_array_add(reading->notes, g_strdup_printf("%s:%u:1: note: %s", path, line, message));
 }
 
+static void point_to_whole_report(const char *path, const GArray *locations, guint next,
+                                  GError *error) {
+  for (; next < locations->len; next++) {
+    const struct location *location = location_at(locations, next);
+    g_autoptr(reading_t) reading =
+        location->is_lone_total ? NULL : read_at(path, location, (struct read_options){0}, NULL);
+    if (!reading) continue;
+    g_autofree char *refusal = error->message;
+    error->message = g_strdup_printf(
+        "%s\n%s:%u:1: note: a whole report starts here; to read it, leave out the lines above",
+        refusal, path, location->first_line);
+    return;
+  }
+}
+
 static bool read_first(const char *path, const GArray *locations, struct read_options options,
                        GPtrArray *readings, GError **error) {
   guint first = first_report(locations);
   struct reading *reading = read_at(path, location_at(locations, first), options, error);
+  if (!reading && error) point_to_whole_report(path, locations, first + 1, *error);
   if (!reading) return false;
   g_ptr_array_add(readings, reading);
   guint next = first + 1;

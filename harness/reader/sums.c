@@ -67,22 +67,23 @@ struct missing_categories missing_from_summary(const nmt_report *report, bool is
   struct missing_categories missing = {0};
   size_t parts = NMT_TAG_COUNT;
   nmt_tag last = NMT_TAG_TOTAL;
-  bool has_mapped_lines = false;
+  bool has_mapped_lines = false, has_java_heap = false;
   const nmt_row *row = NULL;
   for (size_t i = 0; (row = nmt_report_row(report, i)); i++) {
     has_mapped_lines |= row->kind == NMT_ROW_MMAP || row->kind == NMT_ROW_STACK;
     if (row->kind != NMT_ROW_CATEGORY) continue;
     last = NMT_TAG_TOTAL;
     parts += !nmt_tag_find(row->title, &last);
-    missing.has_java_heap |= last == NMT_TAG_JAVA_HEAP;
+    has_java_heap |= last == NMT_TAG_JAVA_HEAP;
   }
   missing.reserved = gap(report, amount_of(report, 0, NMT_FIELD_RESERVED),
                          sum_of_categories(report, NMT_FIELD_RESERVED, is_jdk7), parts);
   uint64_t committed = minus(amount_of(report, 0, NMT_FIELD_COMMITTED),
                              sum_of_categories(report, NMT_FIELD_COMMITTED, is_jdk7));
+  missing.is_most = missing.reserved / 3 > amount_of(report, 0, NMT_FIELD_RESERVED) / 4;
   missing.committed_too = committed > 0;
   missing.uncommitted = committed > 0 && gap(report, missing.reserved, committed, 2 * parts) > 0;
-  missing.mapped = (has_mapped_lines || !missing.has_java_heap) &&
+  missing.mapped = (has_mapped_lines || !has_java_heap) &&
                    gap(report, sum_of(report, NMT_ROW_TOTAL_MMAP, NMT_FIELD_RESERVED),
                        mapped_in_categories(report), parts) > 0;
   missing.may_have_raced =

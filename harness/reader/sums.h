@@ -23,7 +23,7 @@ struct missing_categories {
   bool committed_too;  /* however little */
   bool mapped;         /* by the total of mmap, where the report has one */
   bool uncommitted;    /* some of it is, so it is not all malloc's */
-  bool has_java_heap;  /* as a running JVM's report does */
+  bool is_most;        /* over three quarters of the total, which is too much for a race */
   bool may_have_raced; /* its release takes the total of malloc apart from the categories */
   bool ends_as_whole_reports_do;
 };

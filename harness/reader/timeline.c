@@ -14,7 +14,7 @@ struct series {
     uint64_t amount;
     bool is_shown;
   } columns[MOST_COLUMNS], chart[CHART_CELLS]; /* a cell has the largest of its reports */
-  uint64_t peak;
+  struct sample peak;
 };
 
 struct timeline {
@@ -53,7 +53,7 @@ static void add_sample(const struct timeline *timeline, struct series *series, g
     if (report_of_column(timeline, column) == index) series->columns[column] = sample;
   struct sample *cell = &series->chart[cell_of_report(timeline, index)];
   if (sample.amount >= cell->amount) *cell = sample;
-  series->peak = MAX(series->peak, sample.amount);
+  if (sample.amount >= series->peak.amount) series->peak = sample;
 }
 
 static void collect(struct timeline *timeline) {
@@ -97,7 +97,7 @@ static int most_growth_first(const void *left, const void *right, void *timeline
   const struct series *a = *(struct series *const *)left, *b = *(struct series *const *)right;
   if (growth(timeline, a) != growth(timeline, b))
     return growth(timeline, a) > growth(timeline, b) ? -1 : 1;
-  return (a->peak < b->peak) - (a->peak > b->peak);
+  return (a->peak.amount < b->peak.amount) - (a->peak.amount > b->peak.amount);
 }
 
 static void print_amount(const struct timeline *timeline, const char *sign, uint64_t amount,
@@ -114,11 +114,11 @@ static void print_word(const struct timeline *timeline, const char *word, FILE *
 static void print_chart(const struct timeline *timeline, const struct series *series, FILE *out) {
   static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   const size_t top = G_N_ELEMENTS(bars) - 1;
-  uint64_t lowest = series->peak;
+  uint64_t lowest = series->peak.amount;
   for (guint i = 0; i < timeline->cell_count; i++)
     if (series->chart[i].is_shown || timeline->cell_has_whole_report[i])
       lowest = MIN(lowest, series->chart[i].amount);
-  double range = (double)MAX(series->peak - lowest, 1);
+  double range = (double)MAX(series->peak.amount - lowest, 1);
   fputs("  ", out);
   for (guint i = 0; i < timeline->cell_count; i++) {
     if (series->chart[i].is_shown || timeline->cell_has_whole_report[i])
@@ -148,7 +148,10 @@ static void print_series(const struct timeline *timeline, const struct series *s
     print_word(timeline, "", out);
   else
     print_amount(timeline, last > first ? "+" : "-", MAX(first, last) - MIN(first, last), out);
-  print_amount(timeline, "", series->peak, out);
+  if (series->peak.is_shown)
+    print_amount(timeline, "", series->peak.amount, out);
+  else
+    print_word(timeline, "?", out);
   print_chart(timeline, series, out);
   fputc('\n', out);
 }
@@ -163,12 +166,12 @@ static int format_label(const struct timeline *timeline, guint column, char labe
 }
 
 static void measure(struct timeline *timeline) {
-  uint64_t largest = timeline->total.peak;
+  uint64_t largest = timeline->total.peak.amount;
   timeline->name_width = (glong)strlen("Category");
   for (guint i = 0; i < timeline->categories->len; i++) {
     const struct series *series = timeline->categories->pdata[i];
     timeline->name_width = MAX(timeline->name_width, g_utf8_strlen(series->name, -1));
-    largest = MAX(largest, series->peak);
+    largest = MAX(largest, series->peak.amount);
   }
   char cell[CELL_BYTES];
   int width = snprintf(cell, sizeof cell, "+%" PRIu64 "%s", largest, unit_suffix(timeline->unit));

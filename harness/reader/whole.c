@@ -55,20 +55,19 @@ static bool check_total(struct walk *walk) {
   struct missing_categories missing = missing_from_summary(walk->rows.report, walk->rows.is_jdk7);
   if (missing.reserved == 0) return true;
   g_autofree char *amount = amount_text(walk, missing.reserved);
-  bool is_from_jvm = !location->follows_scn_heading &&
-                     (location->pid || missing.has_java_heap || walk->rows.count == 1 ||
-                      walk->other_lines.count > 0 || !walk->has_category_lines);
+  bool is_from_jvm = !location->follows_scn_heading;
   bool is_summary = walk->rows.section < SECTION_MAP;
   bool is_incomplete = reading_is_incomplete(walk->reading);
   bool lacks_mappings =
       is_from_jvm ? missing.mapped || missing.uncommitted : missing.mapped && is_summary;
-  bool lacks_its_end = is_summary && !missing.ends_as_whole_reports_do;
+  bool lacks_its_end = is_summary && (missing.is_most || !missing.ends_as_whole_reports_do);
   if (is_incomplete || (lacks_mappings && !is_summary))
     return lose(walk, location->start_line, 1,
                 "the report was cut: %s of the total is in no category", amount);
   if (lacks_mappings || (is_from_jvm && missing.committed_too && lacks_its_end))
     return lose(walk, walk->last_line, 1, TRUNCATED "%s of the total is in no category%s", amount,
-                missing.may_have_raced && !lacks_mappings ? ", unless " RACE : "");
+                missing.may_have_raced && !lacks_mappings && !missing.is_most ? ", unless " RACE
+                                                                              : "");
   add_note(walk, location->start_line, "%s of the total is in no category%s", amount,
            is_from_jvm && missing.may_have_raced ? ": either " RACE ", or a category was taken out"
                                                  : "");

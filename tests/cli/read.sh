@@ -221,6 +221,30 @@ test_all_brings_reports_to_one_scale() {
   holds grep -qE "^Total +$(($(scn read --json both.txt 2>notes | jq .total.committed) / 1024))KB " "$OUT"
 }
 
+test_a_busy_jvm_cannot_explain_most_of_a_total() {
+  exits 2 scn read "$REPORTS/pasted/dots-on-total-line.txt"
+  err_has '2999100KB of the total is in no category; --partial reads what is there'
+  sed 's/=700000KB/=3000000KB/' "$REPORTS/pasted/dots-on-total-line.txt" >all-committed.txt
+  exits 2 scn read --all all-committed.txt
+  err_has '2999100KB of the total is in no category; --partial reads what is there'
+}
+
+test_a_total_that_no_report_shows_has_no_peak() {
+  exits 0 scn read --all --partial "$REPORTS/pasted/peak-of-unknown-total.txt"
+  holds grep -qE '^Total( +\?){4}$' "$OUT"
+}
+
+test_an_unreadable_category_is_not_passed_over() {
+  exits 2 scn read --partial "$REPORTS/pasted/digit-groups.txt"
+  err_has "digit-groups.txt:1:20: no release prints '658,240, committed="
+}
+
+test_the_refusal_of_an_excerpt_points_to_the_whole_report() {
+  exits 2 scn read "$REPORTS/pasted/excerpt-above-a-whole-report.md"
+  err_has 'md:5:1: the report is truncated'
+  err_has 'md:9:1: note: a whole report starts here'
+}
+
 test_wrong_usage() {
   exits 2 scn read a b
   err_has 'one report'
