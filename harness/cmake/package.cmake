@@ -12,6 +12,7 @@ install(FILES ${PROJECT_BINARY_DIR}/nmt-config-version.cmake
 
 install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/nmt
         PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY tests/data/reports DESTINATION ${CMAKE_INSTALL_DATADIR}/nmt PATTERN pasted EXCLUDE)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/nmt PATTERN CMakeLists.txt EXCLUDE)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -16,6 +16,7 @@ is_whole() {
   done
   [[ ! -e $BUILD/scn-recorder.so ]] || holds test -s "$(find "$1" -path '*/nmt/scn-recorder.so')"
   exits 0 diff -r -x CMakeLists.txt "$SOURCE/scenarios" "$1/share/nmt/scenarios"
+  exits 0 diff -r -x pasted "$SOURCE/tests/data/reports" "$1/share/nmt/reports"
   exits 0 "$1/bin/scn" run "$1/share/nmt/scenarios"
 }
 
