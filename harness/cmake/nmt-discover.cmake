@@ -4,10 +4,13 @@ cmake_policy(VERSION 3.21)
 
 set(jvm_count 0)
 
-# A JDK goes by the last part of its path, or by all of it if an earlier one ends alike.
+# A JDK goes by the last part of its path that not every JDK has, or by all of it if an earlier one
+# has that name.
 function(_nmt_use_jvm path)
   math(EXPR number "${jvm_count} + 1")
-  cmake_path(GET path FILENAME name)
+  string(REGEX REPLACE "(/bin/java|(/jre)?/lib/([^/]+/)?server/libjvm\\.so)$" "" home "${path}")
+  string(REGEX REPLACE "(.)(/lib/jvm|/images/jdk)$" "\\1" home "${home}")
+  cmake_path(GET home FILENAME name)
   foreach(earlier RANGE ${jvm_count})
     if(earlier AND name STREQUAL "${jvm_name_${earlier}}")
       set(name "${path}")
@@ -37,13 +40,22 @@ function(_nmt_add_scenario folder suite file)
       else()
         add_test("${test}" "${scn}" run --jvm "${jvm_path_${jvm}}" "${folder}/${file}")
       endif()
-      set_tests_properties("${test}" PROPERTIES SKIP_RETURN_CODE 77 LABELS "jvm;${topic}")
+      string(REPLACE ";" "\\;" name_label "${jvm_name_${jvm}}")
+      set_tests_properties("${test}" PROPERTIES SKIP_RETURN_CODE 77
+                           LABELS "jvm;${topic};${name_label}")
     endif()
   endforeach()
 endfunction()
 
+# The test of a baseline's orphans has been added under this name.
+function(_nmt_label_baseline_check test jvm)
+  string(REPLACE ";" "\\;" name_label "${jvm_name_${jvm}}")
+  set_tests_properties("${test}" PROPERTIES LABELS "jvm;${name_label}")
+endfunction()
+
 function(_nmt_discover folder)
   cmake_path(GET folder FILENAME suite)
+  set(last_suite "${suite}" PARENT_SCOPE)
   # This test fails if the folder is missing or empty, or holds an orphaned golden.
   add_test("${suite}:check" "${scn}" check "${folder}")
   set_tests_properties("${suite}:check" PROPERTIES LABELS scenario)

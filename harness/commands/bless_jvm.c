@@ -31,10 +31,13 @@ static void pin_scenario(struct blessing *blessing, struct jvm *jvm,
   if (!scenario_needs(scenario, kind, jvm_profile(jvm))) return;
   g_auto(verdict_t) verdict = {scenario, jvm_profile(jvm), jvm, .on_its_own = true};
   verdict_reach(&verdict);
+  if (verdict.judgement == SKIPPED) {
+    printf("skipped %s [%s]: %s\n", scenario->path, jvm_label(jvm), verdict.reason);
+    return;
+  }
   if (verdict.judgement != FAILED) {
     g_autofree char *is_right = g_strconcat("marked xfail, but ", what_is_right(scenario), NULL);
-    refuse_scenario(blessing, scenario, jvm_label(jvm), verdict.reason ? verdict.reason : is_right,
-                    NULL);
+    refuse_scenario(blessing, scenario, jvm_label(jvm), is_right, NULL);
     return;
   }
   if (!verdict.real || (verdict.reference && verdict.reference->failures->len > 0)) {

@@ -1,16 +1,19 @@
 #include "commands/commands.h"
 #include "commands/libraries.h"
-#include "golden/verdict.h"
+#include "golden/junit.h"
 #include "language/line_index.h"
+#include "support/output_file.h"
 
 /* Past the first number of mismatches, only the second number of them get their diffs. */
-enum { MOST_DIFFS = 10, SAMPLE_DIFFS = 2, MOST_JOBS = 256 };
+enum { MOST_DIFFS = 10, SAMPLE_DIFFS = 2 };
+enum { MOST_SKIPS_EXPLAINED = 10, MOST_JOBS = 256 };
 
 struct run {
   char **paths;
   const nmt_profile *profile; /* or NULL for each scenario's own */
-  const struct libraries *libraries;
+  struct libraries *libraries;
   GArray *verdicts;
+  int jobs;
   gboolean verbose;
 };
 
@@ -122,52 +125,104 @@ static void point_to_compare(const struct run *run, size_t diff_count) {
   }
 }
 
-static enum exit_status report(const struct run *run, const struct selection *selection) {
-  size_t counts[JUDGEMENT_COUNT] = {0}, diff_count = 0, diffs_seen = 0, withheld = 0;
-  bool bad_input = false;
-  for (size_t i = 0; i < run->verdicts->len; i++)
-    diff_count += has_diff(&g_array_index(run->verdicts, struct verdict, i));
-  for (size_t i = 0; i < run->verdicts->len; i++) {
+struct tally {
+  size_t counts[JUDGEMENT_COUNT], diffs, withheld;
+  bool bad_input;
+};
+
+/* Of one library's verdicts, or with NULL of all. */
+static struct tally tally_of(const GArray *verdicts, const struct jvm *jvm) {
+  struct tally tally = {0};
+  for (size_t i = 0; i < verdicts->len; i++) {
+    const struct verdict *verdict = &g_array_index(verdicts, struct verdict, i);
+    if (jvm && verdict->jvm != jvm) continue;
+    tally.counts[verdict->judgement]++;
+    tally.diffs += has_diff(verdict);
+    tally.withheld += verdict->withheld;
+    tally.bad_input |= verdict->bad_input;
+  }
+  return tally;
+}
+
+static void print_counts(const struct tally *tally) {
+  static const char *const words[] = {"passed", "failed", "skipped", "xfailed",
+                                      "crashed or hung as stored"};
+  for (enum judgement judgement = 0; judgement < JUDGEMENT_COUNT; judgement++)
+    if (judgement <= FAILED || tally->counts[judgement] > 0)
+      printf("%s%zu %s", judgement ? ", " : "", tally->counts[judgement], words[judgement]);
+  putchar('\n');
+}
+
+/* Unless it is verbose, it lists only what asks for an action, or why nothing ran. */
+static enum exit_status report(const struct run *run) {
+  struct tally all = tally_of(run->verdicts, NULL);
+  bool nothing_ran = all.counts[SKIPPED] == run->verdicts->len;
+  for (size_t i = 0, diffs_seen = 0; i < run->verdicts->len; i++) {
     const struct verdict *verdict = &g_array_index(run->verdicts, struct verdict, i);
-    counts[verdict->judgement]++;
-    bad_input |= verdict->bad_input;
-    withheld += verdict->withheld;
     diffs_seen += has_diff(verdict);
-    if (verdict->judgement != PASSED || run->verbose)
-      print_verdict(verdict, diff_count <= MOST_DIFFS || diffs_seen <= SAMPLE_DIFFS ||
+    if (run->verbose || verdict->judgement == FAILED || verdict->blessable ||
+        (nothing_ran && i < MOST_SKIPS_EXPLAINED))
+      print_verdict(verdict, all.diffs <= MOST_DIFFS || diffs_seen <= SAMPLE_DIFFS ||
                                  is_of_stored_outcome(verdict));
   }
-  counts[FAILED] += selection_print_orphans(selection);
-  if (diff_count > MOST_DIFFS && !run->libraries->baseline) point_to_compare(run, diff_count);
-  if (withheld > 0)
+  all.counts[FAILED] += selection_print_orphans(run->libraries->selection);
+  if (all.diffs > MOST_DIFFS && !run->libraries->baseline) point_to_compare(run, all.diffs);
+  if (all.withheld > 0)
     printf("Refused by the reference alone, as HotSpot has no such check: %zu operation%s\n",
-           withheld, plural(withheld));
+           all.withheld, plural(all.withheld));
+  const GPtrArray *jvms = run->libraries->jvms;
+  for (guint i = 0; jvms->len > 1 && i < jvms->len; i++) {
+    struct tally own = tally_of(run->verdicts, jvms->pdata[i]);
+    printf("%s: ", jvm_label(jvms->pdata[i]));
+    print_counts(&own);
+  }
+  print_counts(&all);
+  if (all.counts[FAILED] > 0) return all.bad_input ? EXIT_BAD_INPUT : EXIT_CHECK_FAILED;
+  return nothing_ran ? EXIT_ALL_SKIPPED : EXIT_PASSED;
+}
 
-  printf("%zu passed, %zu failed", counts[PASSED], counts[FAILED]);
-  if (counts[SKIPPED] > 0) printf(", %zu skipped", counts[SKIPPED]);
-  if (counts[XFAILED] > 0) printf(", %zu xfailed", counts[XFAILED]);
-  if (counts[CRASHED] > 0) printf(", %zu crashed or hung as stored", counts[CRASHED]);
-  putchar('\n');
-  if (counts[FAILED] > 0) return bad_input ? EXIT_BAD_INPUT : EXIT_CHECK_FAILED;
-  return counts[PASSED] + counts[XFAILED] + counts[CRASHED] > 0 ? EXIT_PASSED : EXIT_ALL_SKIPPED;
+static enum exit_status run_selection(struct run *run, const char *profile_name) {
+  struct libraries *libraries = run->libraries;
+  if (run->jobs < 1 || run->jobs > MOST_JOBS)
+    return usage_error("-j takes a number from 1 to %d", MOST_JOBS);
+  if (profile_name && libraries->paths)
+    return usage_error("--profile does not go with --jvm: a JDK's release decides its profile");
+  g_autoptr(GError) error = NULL;
+  if (profile_name) run->profile = profile_named(profile_name, &error);
+  if (error) return input_error(error);
+  if (libraries->paths && !require_baseline(libraries->baseline_folder)) return EXIT_BAD_INPUT;
+  enum exit_status status = libraries_open(libraries, run->paths, (unsigned)run->jobs);
+  if (status != EXIT_PASSED) return status;
+  struct selection *selection = libraries->selection;
+  if (libraries->baseline) baseline_add_orphans(libraries->baseline, selection);
+  for (size_t i = 0; i < selection->scenarios->len; i++) {
+    if (!libraries->paths) scenario_drop_large_source(selection->scenarios->pdata[i]);
+    plan_scenario(run, selection->scenarios->pdata[i]);
+  }
+  judge_all(run->verdicts, MIN(run->jobs, (int)run->verdicts->len));
+  return report(run);
 }
 
 enum exit_status command_run(char **arguments) {
   g_auto(libraries_t) libraries = LIBRARIES_INIT;
-  struct run run = {.libraries = &libraries};
-  g_autofree char *profile_name = NULL;
-  int jobs = (int)MIN(g_get_num_processors(), 8);
+  g_autoptr(GArray) verdicts = g_array_new(FALSE, FALSE, sizeof(struct verdict));
+  g_array_set_clear_func(verdicts, (GDestroyNotify)verdict_clear);
+  struct run run = {
+      .libraries = &libraries, .verdicts = verdicts, .jobs = (int)MIN(g_get_num_processors(), 8)};
+  g_autofree char *profile_name = NULL, *junit_path = NULL;
   const GOptionEntry entries[] = {
       {"profile", 0, 0, G_OPTION_ARG_STRING, &profile_name, "Run under this profile alone", "P"},
       {"jvm", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &libraries.paths,
        "Also replay on this JDK's libjvm.so; may be repeated", "JDK"},
       {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &libraries.baseline_folder,
        "Pass if the JDK's outcomes are those that were blessed into DIR", "DIR"},
-      {"jobs", 'j', 0, G_OPTION_ARG_INT, &jobs,
+      {"junit", 0, 0, G_OPTION_ARG_FILENAME, &junit_path,
+       "Also write each verdict and its reason as JUnit XML", "FILE"},
+      {"jobs", 'j', 0, G_OPTION_ARG_INT, &run.jobs,
        "Run N scenarios at a time (default: one a core, up to 8)", "N"},
       TIMEOUT_OPTION(libraries),
-      {"verbose", 'v', 0, G_OPTION_ARG_NONE, &run.verbose, "List the scenarios that pass, too",
-       NULL},
+      {"verbose", 'v', 0, G_OPTION_ARG_NONE, &run.verbose,
+       "List the passes, skips and known failures too", NULL},
       {0},
   };
   g_auto(GStrv) paths = run.paths =
@@ -176,24 +231,13 @@ enum exit_status command_run(char **arguments) {
                     "searched recursively; the default is the current one.",
                     entries);
   if (!paths) return EXIT_BAD_INPUT;
-  if (jobs < 1 || jobs > MOST_JOBS) return usage_error("-j takes a number from 1 to %d", MOST_JOBS);
-  if (profile_name && libraries.paths)
-    return usage_error("--profile does not go with --jvm: a JDK's release decides its profile");
+  enum exit_status status = run_selection(&run, profile_name);
+  if (!junit_path) return status;
+  /* Also if nothing ran, or a CI server would show the file of an earlier run. */
+  g_autoptr(GString) xml =
+      junit_text(verdicts, libraries.selection ? libraries.selection->orphans : NULL);
   g_autoptr(GError) error = NULL;
-  if (profile_name) run.profile = profile_named(profile_name, &error);
-  if (error) return input_error(error);
-  if (libraries.paths && !require_baseline(libraries.baseline_folder)) return EXIT_BAD_INPUT;
-  enum exit_status status = libraries_open(&libraries, paths, (unsigned)jobs);
-  if (status != EXIT_PASSED) return status;
-  struct selection *selection = libraries.selection;
-  if (libraries.baseline) baseline_add_orphans(libraries.baseline, selection);
-
-  g_autoptr(GArray) verdicts = run.verdicts = g_array_new(FALSE, FALSE, sizeof(struct verdict));
-  g_array_set_clear_func(verdicts, (GDestroyNotify)verdict_clear);
-  for (size_t i = 0; i < selection->scenarios->len; i++) {
-    if (!libraries.paths) scenario_drop_large_source(selection->scenarios->pdata[i]);
-    plan_scenario(&run, selection->scenarios->pdata[i]);
-  }
-  judge_all(verdicts, MIN(jobs, (int)verdicts->len));
-  return report(&run, selection);
+  return write_output_file(junit_path, xml->str, xml->len, &error)
+             ? status
+             : usage_error("%s", error->message);
 }

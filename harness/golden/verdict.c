@@ -198,12 +198,14 @@ void verdict_reach(struct verdict *verdict) {
       reason_to_skip(verdict->scenario, verdict->profile, verdict->jvm, verdict->baseline);
   conclude(verdict, skip_reason ? SKIPPED : PASSED, skip_reason);
   if (skip_reason) return;
+  gint64 start = g_get_monotonic_time();
   if (verdict->baseline)
     check_baseline(verdict);
   else if (verdict->scenario->is_hotspot_only)
     check_real(verdict);
   else
     check_against_reference(verdict);
+  verdict->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
   if (verdict->judgement != FAILED && !verdict->blessable) drop_evidence(verdict);
 }
 
@@ -216,16 +218,28 @@ const char *verdict_side(const struct verdict *verdict) {
   return verdict->jvm ? jvm_label(verdict->jvm) : nmt_profile_name(verdict->profile);
 }
 
+static const struct failure *first_failure(const struct outcome *outcome) {
+  return outcome && outcome->failures->len > 0 ? (void *)outcome->failures->data : NULL;
+}
+
+char *verdict_reason(const struct verdict *verdict) {
+  const struct failure *failure = first_failure(verdict->reference);
+  if (!failure) failure = first_failure(verdict->real);
+  if (verdict->reason || !failure)
+    return g_strdup(verdict->reason ? verdict->reason : "its output differs");
+  return g_strndup(failure->message, strcspn(failure->message, "\n"));
+}
+
 void append_verdict_details(GString *text, const struct verdict *verdict, bool with_diffs) {
   const struct scenario *scenario = verdict->scenario;
   g_autofree char *reference =
       g_strdup_printf("the reference, as %s", nmt_profile_name(verdict->profile));
-  if (verdict->reference && verdict->reference->failures->len > 0) {
+  if (first_failure(verdict->reference)) {
     if (verdict->jvm) g_string_append_printf(text, "On %s:\n", reference);
     append_failures(text, scenario, verdict->reference);
   }
   /* A check that fails is no news where an outcome is stored. */
-  if (verdict->real && verdict->real->failures->len > 0 &&
+  if (first_failure(verdict->real) &&
       (verdict->real->bad_input || (!verdict->baseline && verdict->unmet != OF_PIN))) {
     g_string_append_printf(text, "On %s:\n", verdict_side(verdict));
     append_failures(text, scenario, verdict->real);
@@ -238,11 +252,9 @@ void append_verdict_details(GString *text, const struct verdict *verdict, bool w
 }
 
 char *verdict_kind(const struct verdict *verdict) {
-  if (verdict->reference && verdict->reference->failures->len > 0)
-    return g_strconcat(
-        "reference: ", g_array_index(verdict->reference->failures, struct failure, 0).kind, NULL);
-  if (verdict->real && verdict->real->failures->len > 0)
-    return g_strdup(g_array_index(verdict->real->failures, struct failure, 0).kind);
+  if (first_failure(verdict->reference))
+    return g_strconcat("reference: ", first_failure(verdict->reference)->kind, NULL);
+  if (first_failure(verdict->real)) return g_strdup(first_failure(verdict->real)->kind);
   if (!verdict->unmet) return g_strdup(verdict->reason);
   struct mismatch mismatch = sides_of(verdict, verdict->unmet);
   return mismatch_kind(&mismatch);

@@ -30,6 +30,7 @@ struct verdict {
   char *reason; /* one line, or NULL */
   bool bad_input;
   uint32_t withheld;
+  double seconds;
   enum expectation unmet;     /* the last that an outcome differed from */
   enum expectation blessable; /* what `scn bless` would put right */
   /* These are kept only after a failure, and after an xfail that has no pin. */
@@ -54,6 +55,8 @@ char *reason_to_skip(const struct scenario *scenario, const nmt_profile *profile
 const char *what_is_right(const struct scenario *scenario);
 /* The profile's name or the JDK's label. */
 const char *verdict_side(const struct verdict *verdict);
+/* Its reason, or else its first failure, in one line. The caller frees it. */
+char *verdict_reason(const struct verdict *verdict);
 /* Appends what failed, with or without the diffs. */
 void append_verdict_details(GString *text, const struct verdict *verdict, bool with_diffs);
 /* Of a failure: the same for two that fail in the same way. The caller frees it. */

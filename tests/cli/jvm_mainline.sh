@@ -24,7 +24,7 @@ test_nine_in_ten_scenarios_really_run() {
   local release all
   all=$(find "$SOURCE/scenarios" -name '*.scn' | wc -l)
   for release in "${RELEASES[@]}"; do
-    exits 0 scn run --jvm "$JDKS/$release" "$SOURCE/scenarios"
+    exits 0 scn run -v --jvm "$JDKS/$release" "$SOURCE/scenarios"
     holds test $(($(grep -c '^skip' "$OUT") * 10)) -le "$all"
   done
 }

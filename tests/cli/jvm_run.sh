@@ -26,10 +26,27 @@ test_every_way_to_name_a_jdk() {
   done
 }
 
+test_a_version_names_a_fetched_jdk() {
+  mkdir jdks jdks/21.previous
+  ln -s "$JDKS"/{21.0.4,21.0.10} jdks
+  SCN_JDKS=jdks exits 0 scn run -v --jvm 21 --jvm 21.0.4 "$PEAK"
+  out_has '[JDK 21.0.10]'
+  out_has '[JDK 21.0.4]'
+  SCN_JDKS=jdks exits 2 scn run --jvm 2 "$PEAK"
+  err_has 'jdks/2: No such file or directory; ci/fetch-jdks'
+}
+
+test_junit_gives_the_reason_of_an_xfail() {
+  exits 0 scn run --junit out.xml --jvm "$JDKS/8.0.472" "$SOURCE/scenarios/defects/overlapping-commit.scn"
+  holds test "$(cat "$OUT")" = '0 passed, 0 failed, 1 xfailed'
+  holds grep -q '<skipped type="xfail" message="xfail: .*commit' out.xml
+}
+
 test_several_jdks_in_one_run() {
   exits 0 scn run -v -j 3 --jvm "$JDKS/8.0.472" --jvm "$JDKS/25.0.2" "$SOURCE"/scenarios/reports/{no-baseline,tracking-off,wrong-level}.scn
   out_has 'no-baseline.scn [JDK 8.0.472]'
   out_has 'no-baseline.scn [JDK 25.0.2]'
+  out_has 'JDK 25.0.2: 3 passed, 0 failed'
 }
 
 test_the_short_count_is_exactly_one() {
@@ -108,7 +125,7 @@ test_the_trackers_own_arenas_are_not_counted() {
 test_nine_in_ten_scenarios_really_run_on_25() {
   local all skipped
   all=$(find "$SOURCE/scenarios" -name '*.scn' -not -path '*/scenarios/regions-since-26/*' | wc -l)
-  exits 0 scn run --jvm "$JDKS/25.0.2" "$SOURCE/scenarios"
+  exits 0 scn run -v --jvm "$JDKS/25.0.2" "$SOURCE/scenarios"
   skipped=$(grep '^skip' "$OUT" | grep -vc /scenarios/regions-since-26/)
   holds test $((skipped * 10)) -le "$all"
 }

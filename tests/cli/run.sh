@@ -155,9 +155,40 @@ test_skips_are_counted_and_are_no_pass() {
   ends_with '0 passed, 0 failed, 1 skipped'
   blessed b.scn 'xfail jdk25 "only a real library is meant"'
   exits 0 scn run
-  ends_with '1 passed, 0 failed, 1 skipped'
+  holds test "$(cat "$OUT")" = '1 passed, 0 failed, 1 skipped'
+  exits 0 scn run -v
+  out_has 'a.scn [jdk25]: it has no such thing'
   exits 77 scn run b.scn --profile jdk17
   out_has 'no golden to compare with'
+}
+
+# in_xml XPATH: its value in out.xml, by a real parser.
+in_xml() { xmllint --xpath "string($1)" out.xml; }
+
+test_junit_has_each_verdict_with_its_reason() {
+  local odd=$'<a&"\x01\xff>.scn'
+  blessed pass.scn
+  blessed skip.scn 'skip jdk25 "it has <no> such thing"'
+  blessed differs.scn
+  sed -i s/64K/128K/ differs.scn
+  echo 'expect total.mmap.reserved == 1' >"$odd"
+  touch gone.jdk25.golden
+  NO_COLOR='' exits 1 script -qec "\"\$SCN\" run --junit out.xml" /dev/null </dev/null
+  holds test "$(in_xml 'concat(//@tests, //@failures, //@errors, //@skipped)')" = 5301
+  holds test "$(in_xml 'count(//testcase[@name="pass.scn" and @classname="jdk25" and not(*)])')" = 1
+  holds test "$(in_xml '//skipped/@message')" = 'it has <no> such thing'
+  holds test "$(in_xml '//*[starts-with(@name, "<a&")]/*/@message')" = 'expected 1, found 0'
+  holds grep -q '^+Total: .*committed=128KB$' <(in_xml '//*[@name="differs.scn"]/failure')
+  holds grep -q 'orphaned golden' <(in_xml '//*[@name="gone.jdk25.golden"]/*/@message')
+}
+
+test_junit_never_keeps_an_earlier_pass() {
+  blessed a.scn
+  exits 0 scn run --junit out.xml
+  exits 2 scn run --junit out.xml none.scn
+  holds test "$(in_xml 'concat(//@tests, //@errors)')" = 11
+  exits 2 scn run --junit none/out.xml
+  err_has 'cannot write none/out.xml'
 }
 
 test_many_mismatches_point_to_compare_whatever_the_jobs() {

@@ -73,6 +73,33 @@ test_each_jdk_adds_a_test() {
   exits 0 tests -LE jvm
 }
 
+test_each_jdk_has_a_name_and_a_label() {
+  project 'DIRECTORY suite JVM a/25.0.2/lib/jvm b/fastdebug/images/jdk/bin/java c/lib/server/libjvm.so 28'
+  scenario suite/a.scn
+  exits 0 configure
+  local name
+  for name in 25.0.2 fastdebug c 28; do
+    exits 0 tests --show-only --verbose -L "^$name\$"
+    out_has ": suite/a@$name"
+    out_has 'Total Tests: 1'
+  done
+  out_has '"--jvm" "28"'
+}
+
+test_an_outcome_whose_scenario_is_gone_fails() {
+  project 'DIRECTORY suite other JVM jdk BASELINE gate'
+  scenario suite/regions/a.scn
+  scenario other/b.scn
+  mkdir -p gate/{regions,other}
+  touch gate/regions/a.outcome gate/other/b.outcome
+  exits 0 configure
+  exits 0 tests -L '^jdk$' -R check
+  rm suite/regions/a.scn
+  scenario suite/heap/c.scn
+  exits 8 tests -L '^jdk$' -R check --output-on-failure
+  out_has 'regions/a.outcome: orphaned outcome'
+}
+
 test_each_jdk_may_have_a_baseline() {
   project 'DIRECTORY suite JVM one two BASELINE "gate;1" gate2'
   scenario suite/a.scn
@@ -83,9 +110,16 @@ test_each_jdk_may_have_a_baseline() {
 }
 
 test_wrong_calls_are_refused() {
+  local call
   project 'DIRECTORY suite JVM one two BASELINE gate'
   exits 1 configure
   err_has 'BASELINE takes one folder for each JDK'
+  # shellcheck disable=SC2016
+  for call in 'DIRECTORY suite JVM ${JDK}' 'JVM ${JDK} DIRECTORY suite'; do
+    project "$call"
+    exits 1 configure
+    err_has 'nothing follows JVM'
+  done
   project suite
   exits 1 configure
   err_has "unexpected argument 'suite'"

@@ -3,8 +3,10 @@
 
 #include "support/cli.h"
 
-/* The absolute path of the libjvm.so that a JDK home, a conda prefix, a java binary or the library
- * itself stands for. The caller frees it. */
+/* The absolute path of the libjvm.so that a JDK home, a conda prefix, a java binary, the library
+ * itself or the version of a fetched JDK stands for. The caller frees it. */
 char *locate_libjvm(const char *path, GError **error);
+/* Such as "28" or "21.0.4". */
+bool is_version(const char *word);
 
 #endif
