@@ -1,7 +1,8 @@
 #include "backends/reference/reference.h"
 #include "commands/blessing.h"
 #include "commands/commands.h"
-#include "compare/format_only.h"
+#include "compare/gist.h"
+#include "compare/print.h"
 #include "replay/outcome_text.h"
 #include "support/output_file.h"
 
@@ -109,9 +110,12 @@ static void bless_scenario(struct blessing *blessing, const struct scenario *sce
 enum exit_status command_bless(char **arguments) {
   struct blessing blessing = {0};
   g_auto(libraries_t) libraries = LIBRARIES_INIT;
+  g_auto(GStrv) renamings = NULL;
   const GOptionEntry entries[] = {
       {"format-only", 0, 0, G_OPTION_ARG_NONE, &blessing.format_only,
        "Refuse a golden unless it is shown to say the same", NULL},
+      {"renamed", 0, 0, G_OPTION_ARG_STRING_ARRAY, &renamings,
+       "With --format-only, take NEW to mean OLD; may be repeated", "OLD=NEW"},
       {"jvm", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &libraries.paths,
        "Pin the outcomes of this JDK's xfails; may be repeated", "JDK"},
       {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &libraries.baseline_folder,
@@ -126,6 +130,11 @@ enum exit_status command_bless(char **arguments) {
   if (!paths) return EXIT_BAD_INPUT;
   if (blessing.format_only && libraries.paths)
     return usage_error("--format-only is for goldens, and does not go with --jvm");
+  if (renamings && !blessing.format_only) return usage_error("--renamed goes with --format-only");
+  for (char **pair = renamings; pair && *pair; pair++)
+    if (!accept_renaming(*pair))
+      return usage_error(
+          "--renamed takes words on each side of a '=', as in peak=highest, and not '%s'", *pair);
   enum exit_status status = libraries_open(&libraries, paths, 1);
   if (status != EXIT_PASSED) return status;
 

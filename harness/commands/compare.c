@@ -1,8 +1,10 @@
 #include "backends/hotspot/process/jvm.h"
+#include "backends/hotspot/process/locate.h"
 #include "backends/reference/reference.h"
 #include "commands/commands.h"
 #include "compare/outcomes.h"
 #include "compare/print.h"
+#include "compare/terms.h"
 #include "golden/golden.h"
 #include "golden/selection.h"
 #include "golden/verdict.h"
@@ -33,14 +35,14 @@ static bool source_open(struct source *source, const char *word, GError **error)
   *source = (struct source){.profile = nmt_profile_find(word), .name = "golden"};
   if (source->profile) source->name = nmt_profile_name(source->profile);
   if (source->profile || g_ascii_strcasecmp(word, "golden") == 0) return true;
-  if (!strchr(word, '/') && !g_file_test(word, G_FILE_TEST_EXISTS)) {
+  if (!is_version(word) && !strchr(word, '/') && !g_file_test(word, G_FILE_TEST_EXISTS)) {
     g_autoptr(GError) unknown = NULL;
     profile_named(word, &unknown);
     g_set_error(error, SCN_ERROR, 0, "%s; a side may also be 'golden' or the path of a JDK",
                 unknown->message);
     return false;
   }
-  source->jvm = jvm_open(word, NULL, error);
+  source->jvm = jvm_open(word, &(struct jvm_options){.keeps_details = true}, error);
   if (!source->jvm) return false;
   source->profile = jvm_profile(source->jvm);
   source->name = jvm_label(source->jvm);
@@ -128,10 +130,21 @@ static void compare_scenario(struct job *job, const struct scenario *scenario) {
     compare_replays(job, scenario);
 }
 
-static enum exit_status conclude(const struct job *job, const char *html_path) {
+/* No scenario runs on a side that lacks its tag, so no report would show these. */
+static void note_tags(struct job *job) {
+  const nmt_profile *old = job->sources[SIDE_OLD].profile, *new = job->sources[SIDE_NEW].profile;
+  for (nmt_tag tag = 0; old && new &&tag < NMT_TAG_COUNT; tag++)
+    note_term(job->changes, TERM_CATEGORY,
+              nmt_profile_has_tag(old, tag) ? nmt_profile_tag_title(old, tag) : NULL,
+              nmt_profile_has_tag(new, tag) ? nmt_profile_tag_title(new, tag) : NULL);
+}
+
+static enum exit_status conclude(const struct job *job, const char *html_path, bool as_json) {
   const char *const names[SIDES] = {job->sources[SIDE_OLD].name, job->sources[SIDE_NEW].name};
   changes_sort(job->changes);
-  if (!print_changes(job->changes, names) && !html_path)
+  if (as_json)
+    print_changes_as_json(job->changes, names);
+  else if (!print_changes(job->changes, names) && !html_path)
     puts("--html FILE lists every scenario and every line.");
   if (html_path) {
     g_autoptr(GString) page = changes_as_html(job->changes, names);
@@ -146,18 +159,20 @@ static enum exit_status conclude(const struct job *job, const char *html_path) {
 
 enum exit_status command_compare(char **arguments) {
   g_autofree char *from = NULL, *to = NULL, *html_path = NULL;
+  gboolean as_json = FALSE;
   const GOptionEntry entries[] = {
       {"from", 0, 0, G_OPTION_ARG_FILENAME, &from, "The old side: a profile, a JDK or 'golden'",
        "X"},
       {"to", 0, 0, G_OPTION_ARG_FILENAME, &to, "The new side, likewise", "Y"},
       {"html", 0, 0, G_OPTION_ARG_FILENAME, &html_path, "Also write a page for a reviewer", "FILE"},
+      {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print the changes as JSON", NULL},
       {0}};
-  g_auto(GStrv) paths =
-      parse_options(arguments, "[PATH...]",
-                    "Lists each distinct change between two sides once: crashes, figures found "
-                    "and refusals first, then the reports.\n"
-                    "'golden' stands for the goldens of the other side's profile.",
-                    entries);
+  g_auto(GStrv) paths = parse_options(
+      arguments, "[PATH...]",
+      "Lists each distinct change between two sides once: categories and keywords first,\n"
+      "then crashes, figures found and refusals, then the reports.\n"
+      "'golden' stands for the goldens of the other side's profile.",
+      entries);
   if (!paths) return EXIT_BAD_INPUT;
   if (!from || !to) return usage_error("give both --from and --to: a profile, a JDK or 'golden'");
 
@@ -173,5 +188,6 @@ enum exit_status command_compare(char **arguments) {
   if (!selection) return EXIT_BAD_INPUT;
   for (guint i = 0; i < selection->scenarios->len; i++)
     compare_scenario(&job, selection->scenarios->pdata[i]);
-  return conclude(&job, html_path);
+  note_tags(&job);
+  return conclude(&job, html_path, as_json);
 }

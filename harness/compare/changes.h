@@ -22,7 +22,7 @@ enum change_kind {
 
 struct change_kind_row {
   int rank;       /* a reviewer should read the lowest first */
-  const char *id; /* in the page */
+  const char *id; /* in the page and the JSON */
   const char *title;
   const char *refusal; /* why it is more than a change of format, or NULL */
 };
@@ -56,11 +56,22 @@ struct changed_transcript {
 
 enum omission { OMITTED_WHOLLY, OMITTED_IN_PART, OMISSION_KINDS };
 
+enum term_kind { TERM_CATEGORY, TERM_KEYWORD, TERM_KINDS };
+extern const char *const term_titles[TERM_KINDS];
+
+/* A category or a keyword that came, went or was renamed. */
+struct term {
+  const char *names[SIDES]; /* NULL on a side that lacks it */
+};
+
 struct changes {
   GPtrArray *groups, *transcripts;
   size_t compared, compared_without_transcript;
   GPtrArray *omissions[OMISSION_KINDS]; /* "NAME: REASON" for each scenario */
   bool keeps_lines;
+  GHashTable *terms[TERM_KINDS]; /* of struct term, by both names */
+  GHashTable *keywords;          /* from each to the bits of its sightings */
+  GStringChunk *names;           /* of the terms */
   GHashTable *groups_by_title[CHANGE_KINDS];
 };
 

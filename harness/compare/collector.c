@@ -45,6 +45,10 @@ struct changes *changes_new(bool keeps_lines) {
   for (size_t kind = 0; kind < OMISSION_KINDS; kind++)
     changes->omissions[kind] = g_ptr_array_new_with_free_func(g_free);
   changes->keeps_lines = keeps_lines;
+  for (size_t kind = 0; kind < TERM_KINDS; kind++)
+    changes->terms[kind] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+  changes->keywords = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  changes->names = g_string_chunk_new(256);
   for (size_t kind = 0; kind < CHANGE_KINDS; kind++)
     changes->groups_by_title[kind] = g_hash_table_new(g_str_hash, g_str_equal);
   return changes;
@@ -54,6 +58,9 @@ void changes_free(struct changes *changes) {
   for (size_t kind = 0; kind < CHANGE_KINDS; kind++)
     g_hash_table_unref(changes->groups_by_title[kind]);
   for (size_t kind = 0; kind < OMISSION_KINDS; kind++) g_ptr_array_unref(changes->omissions[kind]);
+  for (size_t kind = 0; kind < TERM_KINDS; kind++) g_hash_table_unref(changes->terms[kind]);
+  g_hash_table_unref(changes->keywords);
+  g_string_chunk_free(changes->names);
   g_ptr_array_unref(changes->groups);
   g_ptr_array_unref(changes->transcripts);
   g_free(changes);

@@ -2,6 +2,7 @@
 #include "compare/collector.h"
 #include "compare/gist.h"
 #include "compare/matching.h"
+#include "compare/terms.h"
 
 /* Tokens [first, end) of each side, between two that both sides have. */
 struct edit {
@@ -191,7 +192,7 @@ static char *text_of(const struct edit *edit, enum side side) {
 static bool repeats_the_category(const struct edit *edit, enum side side) {
   const struct line *line = edit->lines[side], *lead = line->lead;
   const struct token *tag = first_of_kind(lead, TOKEN_TAG);
-  if (lead->shape != SHAPE_CATEGORY || line == lead) return false;
+  if (lead->shape != SHAPE_CATEGORY || !tag || line == lead) return false;
   g_autofree char *own = g_strdup_printf("tag=%.*s", tag->length, tag->text);
   g_autofree char *text = text_of(edit, side), *other = text_of(edit, SIDE_NEW - side);
   return same_gist(text, own) && same_gist(other, "");
@@ -210,10 +211,24 @@ static bool is_part_of_a_join(const struct edit *edit) {
          has_only_blanks(edit, SIDE_NEW);
 }
 
+/* NULL unless that side has just one word. */
+static char *only_word(const struct edit *edit, enum side side) {
+  const struct token *word = NULL;
+  for (guint i = edit->first[side]; i < edit->end[side]; i++) {
+    const struct token *token = line_token(edit->lines[side], i);
+    if (token->kind == TOKEN_WORD && word) return NULL;
+    if (token->kind == TOKEN_WORD) word = token;
+  }
+  return word ? g_strndup(word->text, (gsize)word->length) : NULL;
+}
+
 static void collect_edit(struct collector *collector, const struct edit *edit) {
   enum highlight mark = edit->mark;
   if (mark == MARK_NONE || mark == MARK_MOVED) return; /* told of for the whole line */
   if (is_part_of_a_join(edit)) return;
+  g_autofree char *old_word = only_word(edit, SIDE_OLD), *new_word = only_word(edit, SIDE_NEW);
+  if (old_word && new_word && mark == MARK_WORDING)
+    note_term(collector->changes, TERM_KEYWORD, old_word, new_word);
   g_autofree char *title = title_of(edit);
   enum change_kind kind = mark == MARK_VALUE       ? CHANGE_VALUE
                           : mark == MARK_PRESENCE  ? CHANGE_PRESENCE

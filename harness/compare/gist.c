@@ -6,27 +6,29 @@
 #define LAYOUT " \t()[]{},;:=.|\"'-"
 #define BLANKS " \t"
 
-/* Wording that is known to mean the same, in lower case. To let `scn bless --format-only` take a
- * new word, add its row. */
-static const struct {
-  const char *spelling, *meaning;
-} respellings[] = {
-    {"type", "tag"},
-    {"by", "tag"}, /* in pp */
-    {"threads", "thread"},
-    {"highest", "peak"},
-    {"count", "#"},
-    {"baseline succeeded", "baseline taken"},
+struct respelling {
+  const char *spelling, *gist;
+};
+
+/* Wording of real releases that is known to mean the same. */
+static const struct respelling respellings[] = {
+    {"type", "tag "},
+    {"by", "tag "}, /* in pp */
+    {"threads", "thread "},
+    {"count", "# "},
+    {"baseline succeeded", "baseline taken "},
     {"memory file details", ""}, /* each file below it has a heading of its own */
 };
+
+static GArray *renamings; /* of struct respelling: those that the user vouches for */
 
 /* After these, the rest of the line is the user's own text. */
 static const char *const name_introductions[] = {"memory map of", "incorrect scale value"};
 
 static bool starts_with_words(const char *text, const char *words) {
   size_t length = strlen(words);
-  return g_ascii_tolower(*text) == *words && g_ascii_strncasecmp(text, words, length) == 0 &&
-         !is_word_byte(text[length]);
+  return g_ascii_tolower(*text) == g_ascii_tolower(*words) &&
+         g_ascii_strncasecmp(text, words, length) == 0 && !is_word_byte(text[length]);
 }
 
 /* In a name, every sign and the case of every letter count. */
@@ -99,10 +101,13 @@ static const char *take_words(GString *gist, const char *text) {
     append_name(gist, name + (*name == ':'), end);
     return end;
   }
-  for (size_t i = 0; i < G_N_ELEMENTS(respellings); i++) {
-    if (!starts_with_words(text, respellings[i].spelling)) continue;
-    if (*respellings[i].meaning) g_string_append_printf(gist, "%s ", respellings[i].meaning);
-    return text + strlen(respellings[i].spelling);
+  size_t renamed = renamings ? renamings->len : 0;
+  for (size_t i = 0; i < renamed + G_N_ELEMENTS(respellings); i++) {
+    struct respelling row =
+        i < renamed ? g_array_index(renamings, struct respelling, i) : respellings[i - renamed];
+    if (!starts_with_words(text, row.spelling)) continue;
+    g_string_append(gist, row.gist);
+    return text + strlen(row.spelling);
   }
   nmt_tag tag = NMT_TAG_NONE;
   size_t tag_length = length_of_tag(text, true, &tag);
@@ -149,6 +154,23 @@ GString *gist_of(const char *text, const char *end) {
     append_gist(gist, line);
   }
   return gist;
+}
+
+static bool is_words(const char *text) {
+  return g_ascii_isalpha(*text) &&
+         !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_- ")];
+}
+
+bool accept_renaming(const char *pair) {
+  g_auto(GStrv) words = g_strsplit(pair, "=", -1);
+  if (g_strv_length(words) != 2 || !is_words(g_strstrip(words[0])) ||
+      !is_words(g_strstrip(words[1])))
+    return false;
+  g_autoptr(GString) gist = gist_of(words[0], strchr(words[0], '\0'));
+  struct respelling row = {g_intern_string(words[1]), g_intern_string(gist->str)};
+  if (!renamings) renamings = g_array_new(FALSE, FALSE, sizeof row);
+  g_array_append_val(renamings, row);
+  return true;
 }
 
 bool same_gist(const char *old_text, const char *new_text) {

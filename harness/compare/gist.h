@@ -12,6 +12,10 @@
 #define GIST_ADDRESS "\3"
 #define GIST_FIGURE "\4"
 
+/* From now on, the words after the "=" mean what those before it do. False if it is no such pair.
+ */
+bool accept_renaming(const char *pair);
+
 GString *gist_of(const char *text, const char *end);
 bool same_gist(const char *old_text, const char *new_text);
 

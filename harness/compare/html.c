@@ -16,7 +16,7 @@ static const char style[] =
     ":is(#crash,#found,#refusal,#value) h2{color:var(--value)}\n"
     ":is(#presence,#meaning) article{border-color:var(--presence)}#order "
     "article{border-color:var(--moved)}\n"
-    "summary{cursor:pointer}.where{margin:.3rem 0 0}\n"
+    "pre{white-space:pre-wrap}summary{cursor:pointer}.where{margin:.3rem 0 0}\n"
     "table{width:100%;table-layout:fixed;border-collapse:collapse;border:1px solid var(--rule)}\n"
     "td,th{font:12px/1.5 ui-monospace,monospace;text-align:left;vertical-align:top;"
     "padding:0 .5rem;height:1.5em;white-space:pre-wrap;overflow-wrap:anywhere}\n"
@@ -177,6 +177,13 @@ GString *changes_as_html(const struct changes *changes, const char *const names[
   g_string_append_printf(page, "</h1>\n<p>%s</p>\n", summary);
   for (enum omission omission = 0; omission < OMISSION_KINDS; omission++)
     append_omissions(page, changes, omission);
+  for (enum term_kind kind = 0; kind < TERM_KINDS; kind++) {
+    g_autofree char *terms = terms_summary(changes, kind);
+    if (!*terms) continue;
+    g_string_append_printf(page, "<h2>%s</h2><pre>", term_titles[kind]);
+    append_text(page, terms, -1);
+    g_string_append(page, "</pre>\n");
+  }
   if (changes->groups->len == 0) return page;
 
   append_groups(page, changes);

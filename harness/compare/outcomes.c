@@ -2,6 +2,7 @@
 
 #include "compare/collector.h"
 #include "compare/retags.h"
+#include "compare/terms.h"
 #include "language/line_index.h"
 #include "language/printer.h"
 #include "language/verbs.h"
@@ -109,9 +110,19 @@ static bool take_in(struct changes *changes, const struct scenario *scenario,
   return has_a_part;
 }
 
+static void note_all_keywords(struct changes *changes, const struct outcome *outcome,
+                              enum side side) {
+  for (guint i = 0; i < outcome->sections->len; i++)
+    if (section_at(outcome, i)->kind == EVENT_PRINTED)
+      note_keywords(changes, section_at(outcome, i)->text,
+                    side == SIDE_OLD ? SEEN_IN_OLD : SEEN_IN_NEW);
+}
+
 bool changes_add_outcomes(struct changes *changes, const struct scenario *scenario,
                           const struct outcome *old, const struct outcome *new) {
   g_autoptr(GArray) differences = outcome_differences(old, new, WHAT_BOTH_TRIED);
+  note_all_keywords(changes, old, SIDE_OLD);
+  note_all_keywords(changes, new, SIDE_NEW);
   bool new_shows_less = !why_partial(old) || (why_partial(new) && !outcome_checked_something(new));
   g_autoptr(GArray) retags =
       old->details && new->details ? find_retags(old->details, new->details) : NULL;
@@ -129,6 +140,8 @@ void changes_add_golden(struct changes *changes, const struct scenario *scenario
                         enum side golden_side, const GString *text, const struct outcome *other) {
   g_autoptr(outcome_t) golden = outcome_parse(text);
   bool is_old = golden_side == SIDE_OLD;
+  note_all_keywords(changes, golden, golden_side);
+  note_all_keywords(changes, other, is_old ? SIDE_NEW : SIDE_OLD);
   g_autoptr(GArray) differences =
       outcome_differences(is_old ? golden : other, is_old ? other : golden, TRANSCRIPT);
   bool differs = differences->len + other->failures->len > 0;

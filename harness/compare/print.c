@@ -1,5 +1,6 @@
 #include "compare/print.h"
 
+#include "compare/terms.h"
 #include "support/cli.h"
 
 enum { MOST_NAMES = 5, NAME_COLUMNS = 60 };
@@ -43,6 +44,26 @@ char *changes_summary(const struct changes *changes) {
                          changes->compared, noun, plural(changes->compared),
                          changes->transcripts->len == 1 ? "s" : "", changes->groups->len,
                          plural(changes->groups->len), verdict);
+}
+
+char *terms_summary(const struct changes *changes, enum term_kind kind) {
+  enum fate { CAME, WENT, RENAMED, FATES };
+  static const char *const labels[FATES] = {"  came: ", "  went: ", "  renamed: "};
+  g_autoptr(GArray) terms = list_terms(changes, kind);
+  GString *text = g_string_new(NULL);
+  for (enum fate fate = 0; fate < FATES; fate++) {
+    size_t start = text->len;
+    for (guint i = 0; i < terms->len; i++) {
+      const char *old = g_array_index(terms, struct term, i).names[SIDE_OLD];
+      const char *new = g_array_index(terms, struct term, i).names[SIDE_NEW];
+      if (fate != (!old ? CAME : !new ? WENT : RENAMED)) continue;
+      g_string_append_printf(text, "%s%s", text->len == start ? labels[fate] : ", ",
+                             old ? old : new);
+      if (fate == RENAMED) g_string_append_printf(text, " → %s", new);
+    }
+    if (text->len > start) g_string_append_c(text, '\n');
+  }
+  return g_string_free(text, FALSE);
 }
 
 char *omissions_summary(const struct changes *changes, enum omission omission) {
@@ -103,9 +124,17 @@ static void append_example(GString *text, const struct change_group *group) {
   for (enum side side = 0; side < SIDES; side++) append_example_side(text, &group->example, side);
 }
 
-void append_change_group(GString *text, const struct change_group *group) {
-  append_title(text, group, "");
-  append_example(text, group);
+char *format_only_refusal(const GString *old, const GString *new) {
+  if (!old) return g_strdup("there is no golden whose figures it could keep\n");
+  g_autoptr(changes_t) changes = changes_new(false);
+  changes_add(changes, "", old, new);
+  changes_sort(changes);
+  const struct change_group *worst = changes->groups->len > 0 ? changes->groups->pdata[0] : NULL;
+  if (!worst || !change_kinds[worst->kind].refusal) return NULL;
+  GString *text = g_string_new(change_kinds[worst->kind].refusal);
+  append_title(g_string_append_c(text, '\n'), worst, "");
+  append_example(text, worst);
+  return g_string_free(text, FALSE);
 }
 
 static bool share_transcripts(const struct change_group *a, const struct change_group *b) {
@@ -147,7 +176,15 @@ static bool print_omissions(const struct changes *changes, enum omission omissio
 
 bool print_changes(const struct changes *changes, const char *const names[SIDES]) {
   bool named_all = true;
-  if (changes->groups->len > 0) printf("- %s\n+ %s\n", names[SIDE_OLD], names[SIDE_NEW]);
+  g_autoptr(GString) lead = g_string_new(NULL);
+  for (enum term_kind kind = 0; kind < TERM_KINDS; kind++) {
+    g_autofree char *terms = terms_summary(changes, kind);
+    if (*terms)
+      g_string_append_printf(lead, "\n%s%s%s\n%s", colour(COLOUR_RED), term_titles[kind],
+                             colour(COLOUR_PLAIN), terms);
+  }
+  bool has_any = lead->len > 0 || changes->groups->len > 0;
+  if (has_any) printf("- %s\n+ %s\n%s", names[SIDE_OLD], names[SIDE_NEW], lead->str);
   enum change_kind kind = CHANGE_KINDS;
   const struct change_group *placed = NULL; /* the last whose scenarios were named */
   for (guint i = 0; i < changes->groups->len; i++) {
@@ -168,7 +205,7 @@ bool print_changes(const struct changes *changes, const char *const names[SIDES]
     placed = group;
   }
   g_autofree char *summary = changes_summary(changes);
-  printf("%s%s\n", changes->groups->len ? "\n" : "", summary);
+  printf("%s%s\n", has_any ? "\n" : "", summary);
   for (enum omission omission = 0; omission < OMISSION_KINDS; omission++)
     named_all &= print_omissions(changes, omission);
   return named_all;

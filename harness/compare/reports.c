@@ -3,6 +3,7 @@
 #include "compare/gist.h"
 #include "compare/matching.h"
 #include "compare/print.h"
+#include "compare/terms.h"
 
 static void mark_line(const struct line *line, enum highlight mark) {
   for (guint i = 0; i < line->tokens->len; i++)
@@ -155,6 +156,9 @@ static void compare_blocks(struct collector *collector, const struct block *old_
                            const struct block *new_block, bool is_moved) {
   g_autoptr(GPtrArray) old = lines_of(old_block), new = lines_of(new_block);
   pair_lines(old, new);
+  if (old_block && new_block && old_block->shape == SHAPE_CATEGORY &&
+      new_block->shape == SHAPE_CATEGORY && !subjects_differ(nth_line(old, 0), nth_line(new, 0)))
+    note_titles(collector->changes, old_block->text, new_block->text);
   for (guint i = 0; i < old->len; i++)
     if (nth_line(old, i)->partner)
       collect_line_edits(collector, nth_line(old, i), nth_line(old, i)->partner);
@@ -262,6 +266,8 @@ void compare_reports(struct collector *collector, const char *const texts[SIDES]
                         old_heading->end, new_heading->end);
   } else {
     compare_outlines(collector, old, new);
+    for (enum side side = 0; side < SIDES; side++)
+      note_keywords(collector->changes, texts[side], SEEN_IN_PAIR);
   }
   collector->keeps_meaning = false;
   if (keeps_meaning || collector->collected_facts > facts_before) return;

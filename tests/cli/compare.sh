@@ -38,8 +38,12 @@ test_one_wrong_figure_comes_before_much_new_wording() {
   sed -i 's/committed=/in use=/' ./*.golden
   sed -i '/(mmap/ s/=20KB/=21KB/' f.jdk25.golden
   exits 1 scn compare --from golden --to jdk25 ./?.scn
-  sed -n 4,8p "$OUT" >first
+  sed -n 4,12p "$OUT" >first
   cat >expected <<'END'
+Keywords
+  came: committed
+  went: in, use
+
 Figures whose value changed
   Test, mmap: use (1 time)
     - (mmap: reserved=1024KB, in use=21KB, at peak)
@@ -60,6 +64,37 @@ test_two_profiles_need_no_goldens() {
   out_has 'b.scn: why'
   exits 77 scn compare --from jdk21 --to jdk25 b.scn
   out_has 'Nothing was compared'
+}
+
+test_categories_and_keywords_come_first() {
+  printf '%s\n' 'malloc m 5K tag=mtSynchronizer site=s' 'report detail' >a.scn
+  exits 0 scn compare --from jdk26 --to jdk26
+  out_lacks Categories
+  scn compare --from jdk25 --to jdk26 >"$OUT" || true
+  holds test "$(sed -n 4,5p "$OUT")" = $'Categories\n  came: JNI'
+  exits 1 scn compare --from jdk25 --to jdk11 --html page.html
+  out_has 'renamed: Synchronization → Synchronizer'
+  out_has 'renamed: tag → type'
+  holds grep -qE '^  went: .*Object Monitors' "$OUT"
+  holds grep -q 'tag → type' page.html
+}
+
+test_a_title_that_no_profile_has_is_a_renamed_category() {
+  blessed a
+  sed -i 's/ Test (/ Trial Runs (/; s/tag=Test/tag=Trial Runs/; s/at peak/at highest/' a.jdk25.golden
+  exits 1 scn compare --from jdk25 --to golden
+  holds test "$(sed -n 4,8p "$OUT")" = $'Categories\n  renamed: Test → Trial Runs\n\nKeywords\n  renamed: peak → highest'
+}
+
+test_json_has_all_that_the_text_has() {
+  printf '%s\n' 'malloc m 5K tag=mtGC site=s' 'report detail' >$'a "\xff.scn'
+  printf '%s\n' 'skip jdk21 "why"' 'report summary' >b.scn
+  exits 1 scn compare --from jdk21 --to jdk26 --json ./*.scn
+  jq -e '.version == 1 and .from == "jdk21" and .compared == 1 and .skipped == ["./b.scn: why"]
+    and any(.categories[]; . == {from: null, to: "JNI"}) and any(.keywords[]; . == {from: "type", to: "tag"})
+    and any(.changes[]; .kind == "wording" and .format_only and .title == "\"type\" became \"tag\""
+                        and (.example.to | contains("tag=GC")) and .scenarios == ["./a \"\ufffd.scn"])' \
+    "$OUT" >verdict || fail 'the JSON lacks something'
 }
 
 test_a_missing_golden_is_a_difference() {
@@ -90,7 +125,7 @@ test_a_scenario_that_prints_nothing_is_compared() {
 test_a_refusal_comes_before_the_reports() {
   printf '%s\n' 'reserve r 1M tag=mtTest' 'report summary' 'commit r+2M 4K fails=not-reserved' >a.scn
   exits 1 scn compare --from jdk21 --to jdk28 --html page.html
-  holds test "$(sed -n 4p "$OUT")" = Refusals
+  holds test "$(grep '^[A-Z]' "$OUT" | grep -v -m 1 'Categories\|Keywords')" = Refusals
   out_has 'commit: "refused with not-reserved" became "succeeded"'
   holds grep -q '<section id=refusal>' page.html
 }

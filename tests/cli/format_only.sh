@@ -46,6 +46,17 @@ test_a_word_that_carries_a_fact_is_refused() {
   out_has '", at peak" added'
 }
 
+test_a_keyword_is_renamed_with_an_option() {
+  reworded
+  sed -i 's/at peak/at highest/' ./*.golden
+  exits 1 scn bless --format-only
+  exits 0 scn bless --format-only --renamed highest=peak
+  same_file right a.jdk25.golden
+  exits 2 scn bless --format-only --renamed highest
+  err_has "and not 'highest'"
+  exits 2 scn bless --renamed highest=peak
+}
+
 test_a_missing_golden_is_not_created() {
   echo 'report summary' >a.scn
   exits 1 scn bless --format-only a.scn

@@ -30,7 +30,7 @@ test_a_crash_is_listed_first_and_the_rest_is_counted() {
   printf '%s\n' 'arena scratch tag=mtTest' 'fail-alloc' \
     'arena-alloc scratch 2000 fails=out-of-memory' 'report summary' >crash.scn
   exits 1 scn compare --from "$JDKS/21.0.10" --to "$JDKS/25.0.2" --html page.html
-  holds test "$(sed -n 4p "$OUT")" = 'Crashes, hangs and errors'
+  holds test "$(grep '^[A-Z]' "$OUT" | grep -v -m 1 'Categories\|Keywords')" = 'Crashes, hangs and errors'
   out_has 'arena-alloc: "refused with out-of-memory" became'
   out_has SIGSEGV
   out_has 'Compared only a part of 1 scenario'

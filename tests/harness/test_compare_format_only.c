@@ -1,4 +1,5 @@
-#include "compare/format_only.h"
+#include "compare/gist.h"
+#include "compare/print.h"
 #include "test.h"
 
 #include <stdint.h>
@@ -86,7 +87,6 @@ TEST(known_respellings_are_format) {
   BLESSED("(thread #", "(threads #");
   BLESSED("Synchronizer", "Synchronization");
   BLESSED("by GC", ", tag mtGC");
-  BLESSED("peak=", "highest=");
   BLESSED("5KB #1", "5KB tag=Class #1");
   BLESSED("Memory map of", "Memory file details\n\nMemory map of");
   BLESSED("=1024KB", "=1 MiB", "=1040KB", "=1,040KB", "0x3000", "0x00003000");
@@ -119,6 +119,24 @@ TEST(a_word_that_carries_a_fact_is_refused) {
 }
 
 TEST(an_unknown_word_is_refused) { REFUSED("committed", "resident"); }
+
+TEST(a_renaming_is_format_once_it_is_vouched_for) {
+  REFUSED("peak", "highest");
+  assert_true(accept_renaming("peak=highest"));
+  BLESSED("peak", "highest");
+  REFUSED("peak=9KB", "highest=8KB");
+  assert_true(accept_renaming("malloc = C heap"));
+  BLESSED(SWAP("(malloc=5KB #1) (at peak)", "(arena=7KB #2) (peak=9KB #3)"), "malloc=", "C heap=");
+  assert_true(accept_renaming("Synchronizer=Locks"));
+  BLESSED("Synchronizer", "Locks");
+  assert_false(accept_renaming("peak") || accept_renaming("peak=") || accept_renaming("1=2"));
+}
+
+TEST(a_line_of_a_dump_keeps_its_heading) {
+  g_autofree char *refusal = refusal_of("Header, 0x10:\n  0x10: a5\nFooter, 0x20:\n  0x10: 00\n",
+                                        "Header, 0x10:\n  0x10: 00\nFooter, 0x20:\n  0x10: a5\n");
+  assert_non_null(refusal);
+}
 
 TEST(a_name_is_taken_letter_for_letter) {
   REFUSED(SWAP("first", "touch"));
