@@ -52,6 +52,12 @@ enum binding {
   BIND_RETAG,    /* address, bytes, tag */
   BIND_SPLIT,    /* address, bytes, bytes of the low part, its tag, the high part's tag */
   BIND_WALK_REGIONS,
+  BIND_SNAPSHOT_LIST, /* the next one before the tree, which the recorder does not hook */
+  BIND_SNAPSHOT_REGIONS,
+  BIND_SNAPSHOT_STACKS,
+  BIND_PRINT_REGION,
+  BIND_ADD_FILE_FIGURES,
+  BIND_PRINT_FILES,
   BIND_START_THREAD, /* address, bytes, stack */
   BIND_END_THREAD,   /* address, bytes */
   BIND_FIND_RESIDENT_PAGES,
@@ -156,9 +162,6 @@ enum binding {
   /* Only the recorder and the benchmark need the rest. */
   FIRST_BINDING_NOT_DRIVEN,
   BIND_COMMIT_IN_REGION = FIRST_BINDING_NOT_DRIVEN,
-  BIND_SNAPSHOT_REGIONS,
-  BIND_SNAPSHOT_STACKS,
-  BIND_ADD_FILE_FIGURES,
   BIND_RECORD_FREE,
   BIND_DEACCOUNT,
   BIND_SITE_OF_MARKER,

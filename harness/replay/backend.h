@@ -88,6 +88,7 @@ struct backend {
   const struct scenario *scenario;
   const nmt_profile *profile;
   struct guarded_heap heap; /* for the scenario's blocks and chunks */
+  bool total_may_race;      /* a known defect, so its reports need not add up among threads */
 };
 
 struct backend_functions {

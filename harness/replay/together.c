@@ -45,7 +45,8 @@ void check_report_is_sound(struct player *player) {
                  (int)strcspn(at, "\n"), at);
     return;
   }
-  g_autofree char *problem = player->is_concurrent ? total_problem(text) : NULL;
+  if (!player->is_concurrent || player->backend->total_may_race) return;
+  g_autofree char *problem = total_problem(text);
   if (problem && !has_blocks_tagged_as_stacks(player->scenario))
     player_fault(player, EVENT_FOUND, "sum of a report", "the report does not add up\n%s", problem);
 }

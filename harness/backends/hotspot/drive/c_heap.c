@@ -3,7 +3,7 @@
  * During a scenario's heap operation, a thread runs HotSpot's real os::malloc, on the guarded heap.
  * At any other time it is the library that allocates, for its records or its reports. That goes
  * straight to libc, so that the tracker counts nothing but the scenario. */
-#include "backends/hotspot/drive/drive.h"
+#include "backends/hotspot/drive/races.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -33,14 +33,18 @@ uint64_t own_allocations_left(void) { return own_allocations_until_failure; }
 static void *libc_malloc(size_t bytes) {
   if (!operation.is_running) return malloc(bytes);
   operation.has_asked = true;
-  return operation.heap.allocate(operation.heap.context, bytes);
+  void *memory = operation.heap.allocate(operation.heap.context, bytes);
+  switch_point(); /* the tracker counts it next */
+  return memory;
 }
 
 static void *libc_realloc(void *memory, size_t bytes) {
   if (!operation.is_running) return realloc(memory, bytes);
   if (!memory) return libc_malloc(bytes);
   operation.has_asked = true;
-  return operation.heap.reallocate(operation.heap.context, memory, bytes);
+  memory = operation.heap.reallocate(operation.heap.context, memory, bytes);
+  switch_point();
+  return memory;
 }
 
 static void libc_free(void *memory) {
@@ -54,6 +58,7 @@ static void libc_free(void *memory) {
 
 /* os::realloc makes a size of 0 into 1, where libc would free the block. */
 static word reallocate_own(word block, size_t bytes) {
+  switch_point();
   if (own_allocations_until_failure > 0 && --own_allocations_until_failure == 0) return 0;
   return (word)g_realloc((void *)block, MAX(bytes, 1)); /* a real lack is not the library's fault */
 }

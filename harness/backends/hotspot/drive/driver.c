@@ -1,6 +1,6 @@
 #include "backends/hotspot/drive/driver.h"
 
-#include "backends/hotspot/drive/drive.h"
+#include "backends/hotspot/drive/races.h"
 #include <unistd.h>
 
 static struct step_result dispatch(struct backend *backend, const struct step *step) {
@@ -69,13 +69,12 @@ static void run_step(void *argument) {
 static struct step_result run_guarded(struct backend *backend, const struct step *step) {
   struct step_call call = {.backend = backend, .step = step};
   struct ending ending = guarded(run_step, &call);
-  if (ending.kind == RETURNED) return call.result;
+  if (ending.kind == RETURNED) return unless_a_lock_was_missing(call.result);
 
   const struct op *op = step->op;
   end_heap_operation();
   remove_lost_block();
-  release_locks(op->fails == NMT_ERR_OVERLAP &&
-                (op->verb == VERB_OS_RESERVE || op->verb == VERB_THREAD_START));
+  release_locks(holds_lock_of_regions());
   read_damage(ending.console, backend->profile, step->damage);
   if (backend->heap.ran_out && !op->fails && strstr(ending.message, OUT_OF_MEMORY))
     return step_status(NMT_ERR_OUT_OF_MEMORY); /* which the player lays to the machine */
@@ -102,15 +101,17 @@ static struct step_result run_as_in_a_jvm(struct backend *backend, const struct 
 
 /* Commands share one buffer, and fatal errors the console, so these run one at a time. */
 static struct step_result run(struct backend *backend, const struct step *step) {
-  static GMutex lock;
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   const struct op *op = step->op;
-  bool is_command = op->verb == VERB_BASELINE || op->verb == VERB_REPORT;
-  g_autoptr(GMutexLocker) locker = is_command || op->fails ? g_mutex_locker_new(&lock) : NULL;
+  bool is_command = op_has_flag(op, IS_COMMAND), is_alone = is_command || op->fails;
+  switch_point();
+  if (is_alone) lock_by_schedule(&lock);
   struct step_result result = is_command && step->fails_each_record
                                   ? try_each_own_failure(backend, step, run_guarded)
                                   : step_status(NMT_OK);
   if (result.end == STEP_DONE) result = run_as_in_a_jvm(backend, step);
-  empty_console(locker);
+  empty_console(is_alone);
+  if (is_alone) pthread_mutex_unlock(&lock);
   return result;
 }
 
@@ -154,7 +155,8 @@ static struct step_result ask(const struct backend *backend, void (*answer)(void
                               struct question *question) {
   if (!is_tracking(backend)) return step_value(0);
   struct ending ending = guarded(answer, question);
-  return ending.kind == RETURNED ? step_value(question->answer) : result_of_ending(&ending);
+  return ending.kind == RETURNED ? unless_a_lock_was_missing(step_value(question->answer))
+                                 : result_of_ending(&ending);
 }
 
 static void answer_figure(void *argument) {
@@ -221,9 +223,14 @@ struct backend *driver_start(const struct scenario *scenario, const nmt_profile 
       .region_bytes_from = region_bytes_from,
       .list_regions = list_regions,
       .list_mappings = list_mappings,
+      .prepare_threads = prepare_threads,
+      .enter_thread = enter_thread,
+      .leave_thread = leave_thread,
   };
   static struct backend backend;
   backend = (struct backend){.functions = &functions, .scenario = scenario, .profile = profile};
+  /* JDK-8298992 was not backported, and would fail many scenarios by chance. */
+  backend.total_may_race = (loaded.release == 17 || loaded.release == 21) && !scenario->raw_counts;
   start_tracker(scenario);
   return &backend;
 }

@@ -2,7 +2,7 @@
  *
  * Where it leaves the address to the kernel, it gets the first free one from the scenario's on, so
  * that every run prints the same. */
-#include "backends/hotspot/drive/drive.h"
+#include "backends/hotspot/drive/races.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -61,11 +61,14 @@ static void *map_pages(void *address, size_t bytes, int protection, int flags, i
   if (pages == MAP_FAILED && errno == ENOMEM && expects_pages)
     g_error("this machine cannot map %s more (see ulimit -v and -d): %s", size_text(bytes),
             g_strerror(ENOMEM));
+  switch_point(); /* between the system call and its record */
   return pages;
 }
 
 static int unmap_pages(word address, size_t bytes) {
-  return munmap((void *)(address - into_page(address)), into_page(address) + bytes);
+  int result = munmap((void *)(address - into_page(address)), into_page(address) + bytes);
+  switch_point();
+  return result;
 }
 
 const struct redirection os_memory_redirections[] = {

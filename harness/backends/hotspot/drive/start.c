@@ -2,15 +2,17 @@
  *
  * HotSpot's tracker is global, so a process holds one library and replays one scenario.
  * docs/real-library.md lists every intervention. */
-#include "backends/hotspot/drive/drive.h"
 #include "backends/hotspot/drive/driver.h"
+#include "backends/hotspot/drive/races.h"
 
 #include <unistd.h>
 
 static const struct redirection *const interventions[] = {
-    c_heap_redirections,    command_redirections,     guard_redirections,
-    os_memory_redirections, rest_of_jvm_redirections, stack_pages_redirections,
-    streams_redirections,   threads_redirections,     NULL,
+    c_heap_redirections,      command_redirections,
+    guard_redirections,       os_memory_redirections,
+    rest_of_jvm_redirections, stack_pages_redirections,
+    streams_redirections,     threads_redirections,
+    lock_rules_redirections,  NULL,
 };
 
 /* The library's own, by an op's tag. NULL for one that it lacks. */
@@ -79,5 +81,6 @@ void start_tracker(const struct scenario *scenario) {
   /* Up to JDK 17 the table is an array that loading has already put sites in. */
   const struct symbol *sites = bound_symbol(BIND_SITE_TABLE);
   if (sites->bytes > sizeof(word)) memset(sites->address, 0, sites->bytes);
+  if (scenario->level != NMT_LEVEL_OFF) find_trackers_mutexes();
   counters_start(scenario);
 }

@@ -1,6 +1,6 @@
 /* Steps that are tried in a copy of this process, so that this one stays as it was. */
-#include "backends/hotspot/drive/drive.h"
 #include "backends/hotspot/drive/driver.h"
+#include "backends/hotspot/drive/races.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -36,18 +36,16 @@ static G_NORETURN void run_attempt(struct backend *backend, const struct step *s
   attempt->end = result.end;
   g_strlcpy(attempt->detail, result.detail ? result.detail : "", sizeof attempt->detail);
   attempt->came_back = true;
-  _exit(EXIT_SUCCESS);
+  leave_process(EXIT_SUCCESS);
 }
 
 static struct attempt make_attempt(struct backend *backend, const struct step *step,
                                    verb_function *run, uint64_t nth) {
   struct attempt *shared =
       mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  pid_t child = shared == MAP_FAILED ? -1 : fork();
-  if (child < 0) g_error("cannot start a process: %s", g_strerror(errno));
-  if (child == 0) run_attempt(backend, step, run, nth, shared);
+  if (shared == MAP_FAILED) g_error("cannot map a page: %s", g_strerror(errno));
   int status = 0;
-  waitpid(child, &status, 0);
+  if (enter_copy(&status)) run_attempt(backend, step, run, nth, shared);
   if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SCN_FAILED) _exit(EXIT_SCN_FAILED);
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) g_error("a process was killed");
   struct attempt attempt = *shared;

@@ -23,15 +23,6 @@ struct server {
   int child_output;
 };
 
-/* exit() would run the library's destructors, which expect a JVM. */
-static G_NORETURN void leave(void) {
-#ifdef SCN_COVERAGE
-  extern void __gcov_dump(void);
-  __gcov_dump();
-#endif
-  _exit(EXIT_SUCCESS);
-}
-
 /* GLib would abort, as a library that crashes does. */
 static void fail_with_text(const char *text) {
   fprintf(stderr, "%s\n", text);
@@ -65,10 +56,11 @@ static G_NORETURN void run_child(const struct server *server) {
   struct outcome *outcome =
       replay(driver_start(scenario, loaded.profile),
              &(struct observer){.before = note_progress, .context = exchange->shared});
+  driver_finish(outcome);
   GBytes *packed = outcome_pack(outcome);
   replace_contents(exchange->file, g_bytes_get_data(packed, NULL), g_bytes_get_size(packed));
   exchange->shared->finished = true;
-  leave();
+  leave_process(EXIT_SUCCESS);
 }
 
 /* The child's end closes `alive`. If scn itself ends first, the socket says so. */
@@ -97,7 +89,7 @@ static void serve_one(const struct server *server) {
 static G_NORETURN void refuse(const struct exchange *exchange, const char *problem) {
   replace_contents(exchange->file, problem, strlen(problem));
   pass_turn(exchange->socket);
-  leave();
+  leave_process(EXIT_SUCCESS);
 }
 
 static void greet(const struct exchange *exchange) {
@@ -137,7 +129,7 @@ static G_NORETURN void serve_here(struct library *library, const struct exchange
   greet(exchange);
   while (pass_turn(exchange->socket) && await_turn(exchange->socket, 0)) serve_one(&server);
   nftw(server.scratch, remove_entry, FOPEN_MAX, FTW_DEPTH | FTW_PHYS);
-  leave();
+  leave_process(EXIT_SUCCESS);
 }
 
 void serve(struct library *library, const char *runtime, const struct exchange *exchange) {
