@@ -21,6 +21,8 @@ TEST(every_xfail_is_pinned) {
     for (size_t profile = 0; nmt_profile_at(profile); profile++) {
       for (enum beside kind = PIN; kind <= DEBUG_PIN; kind++) {
         if (!scenario_needs(scenario, kind, nmt_profile_at(profile))) continue;
+        /* The suite's debug pins come from JDK 25, and hold for no earlier release. */
+        if (kind == DEBUG_PIN && nmt_profile_release(nmt_profile_at(profile)) < 25) continue;
         g_autofree char *pin = path_in_force(scenario, kind, nmt_profile_at(profile));
         if (!is_stored(pin)) fail_msg("%s is missing; use scn bless --jvm", pin);
         pins++;

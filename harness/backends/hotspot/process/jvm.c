@@ -183,6 +183,7 @@ static struct outcome *outcome_of_death(const struct jvm *jvm, const struct scen
 
 const char *jvm_why_not_live(const struct jvm *jvm) {
   if (nmt_profile_release(jvm->profile) < 17) return "it is live, so it needs JDK 17 or later";
+  if (jvm->has_asserts) return "it is live, and the recorder does not follow a debug build";
   return jvm->home ? NULL : "it is live, so it needs a whole JDK, and not only its library";
 }
 
