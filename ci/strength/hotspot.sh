@@ -38,7 +38,7 @@ find_library() {
 # Lists the instructions of the functions that `operands` name, or of NMT's, in ./instructions.
 list_instructions() {
   local start end
-  nm --defined-only --demangle --numeric-sort --print-size --radix=d "$library" |
+  nm --defined-only --demangle --numeric-sort --print-size --radix=d "$symbols" |
     NAMES=$(printf '%s\n' "${operands[@]}") awk -v patterns="$STRENGTH/nmt-functions.txt" \
       -f "$STRENGTH/functions.awk" >functions || die "cannot list the functions of $library"
   [[ -s functions ]] || die "$library has none of NMT's functions in its symbol table"
@@ -53,24 +53,39 @@ list_instructions() {
 }
 
 # Lists in ./unused those of ./functions that nothing in the library calls. Pointers that the linker
-# packed (RELR) are not shown by objdump, so nothing can be said of such a library.
+# packed (RELR) are not shown by objdump, so nothing can be said of such a library, or of a
+# stripped one.
 list_unused() {
   : >unused
-  [[ $(objdump --section-headers "$library") != *.relr.dyn* ]] || return 0
+  [[ $symbols == "$library" && $(objdump --section-headers "$library") != *.relr.dyn* ]] || return 0
   {
     objdump --disassemble --no-show-raw-insn "$library" | grep '>:\?$'
     objdump --dynamic-reloc --dynamic-syms "$library"
   } | awk -f "$STRENGTH/hex.awk" -f "$STRENGTH/unused.awk" functions - >unused
 }
 
-# Finds scn, the library and its instructions, and moves to a scratch folder.
-prepare_hotspot() {
+# Finds scn, source-lines and the library, and moves to a scratch folder.
+prepare_library() {
   ((${#scenarios[@]})) || scenarios=("$SOURCE/scenarios")
+  local named_scn=${SCN:-}
   install_packages strength
   [[ -n ${SCN:-} ]] || build_scn
   SCN=$(realpath -- "${SCN:-$SOURCE/build/scn}")
+  SOURCE_LINES=${SCN%/*}/source-lines
+  if [[ -z $named_scn || ! -x $SOURCE_LINES ]]; then
+    install_packages test
+    configure default -DNMT_BUILD_TESTS=ON
+    quietly cmake --build "$SOURCE/build" --target source-lines
+    SOURCE_LINES=$SOURCE/build/source-lines
+  fi
   enter_scratch_folder
   find_library
+}
+
+# The same, and lists the instructions. `symbols` is the library, or its debug file if it is stripped.
+prepare_hotspot() {
+  prepare_library
+  symbols=$("$SOURCE_LINES" symbols "$library")
   list_instructions
 }
 

@@ -1,5 +1,5 @@
 # Reads the addresses that ran, the unused functions, and the instructions from instructions.awk.
-# Prints the rate of each function and of all, and exits with 1 below `goal`. If the variable LISTING
+# Prints the rate of each function and of all, and exits with 1 below `floor`. If the variable LISTING
 # names a file, the instructions go there, with a minus before those that did not run.
 
 BEGIN { FS = "\t"; listing = ENVIRON["LISTING"] }
@@ -29,7 +29,7 @@ END {
   printf "\n%d of %d instructions run (%.1f%%)\n", all_run, FNR, 100 * all_run / FNR
   printf "Not run: %d in functions that the library never calls, %d of padding, %d others\n",
          missed["unused"], missed["padding"], missed["other"]
-  if (100 * all_run >= goal * FNR) exit 0
-  printf "This is below the goal of %d%%\n", goal
+  if (100 * all_run >= floor * FNR) exit 0
+  printf "This is below the floor of %s%%\n", floor
   exit 1
 }

@@ -69,11 +69,47 @@ test_a_name_that_matches_no_function_is_an_error() {
 
 test_coverage_tells_what_ran_from_what_did_not() {
   write_scenario 'expect mtTest.mmap.peak == 48K'
-  exits 1 measure coverage --listing listing VirtualMemory::update_peak MallocTracker::deaccount
+  exits 1 measure coverage --floor 16 --listing listing VirtualMemory::update_peak MallocTracker::deaccount
   out_has "  10 of   12  VirtualMemory::update_peak"
   out_has "   0 of   51  MallocTracker::deaccount"
   out_has "10 of 63 instructions run (15.9%)"
   holds test "$(grep -c '^-' listing)" = 53
+  exits 0 measure coverage VirtualMemory::update_peak MallocTracker::deaccount
+}
+
+test_source_lines_need_dwarf() {
+  write_scenario 'expect mtTest.mmap.peak == 48K'
+  exits 2 measure coverage --lcov lines.info
+  err_has 'has no DWARF'
+}
+
+# A stripped library with its debug file, in which only the instructions of `used` have run.
+test_a_tracefile_and_a_diff_name_the_lines_that_did_not_run() {
+  local nmt=src/hotspot/share/nmt start size at
+  mkdir -p $nmt
+  printf '%s\n' 'static inline __attribute__((always_inline)) int twice(int a) {' '  return 2 * a;' '}' >$nmt/a.hpp
+  printf '%s\n' '#include "a.hpp"' 'int used(int a) {' '  return twice(a);' '}' 'int unused(int a) {' \
+    '  return a + 1;' '}' >$nmt/a.cpp
+  cc -x c -g -shared -fPIC $nmt/a.cpp -o whole.so
+  objcopy --only-keep-debug whole.so a.debuginfo
+  objcopy --strip-all --add-gnu-debuglink=a.debuginfo whole.so a.so
+  read -r start size < <(nm --print-size --radix=d whole.so | awk '$4 == "used" { print $1 + 0, $2 + 0 }')
+  for ((at = start; at < start + size; at++)); do printf '%x\n' $at; done >executed
+
+  exits 0 "$BUILD/source-lines" lcov a.so /nmt/ <executed
+  cp "$OUT" lines.info
+  out_has 'FNDA:1,twice@1'
+  out_has 'FNDA:0,unused@5'
+  exits 0 genhtml lines.info -o pages
+  exits 0 "$BUILD/source-lines" places a.so <executed
+  out_has 'a.hpp:2 in a.cpp:3'
+  exits 0 "$BUILD/source-lines" symbols a.so
+  out_has a.debuginfo
+
+  sed 's/^int used/long used/; s/a + 1/a/' $nmt/a.cpp | diff -u - $nmt/a.cpp >a.diff || true
+  exits 0 awk -f "$SOURCE/ci/strength/changed-lines.awk" lines.info a.diff
+  out_has "$nmt/a.cpp:6: not run:   return a + 1;"
+  out_has '1 of 2 changed lines with code run'
 }
 
 run_tests
