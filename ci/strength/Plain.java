@@ -1,0 +1,16 @@
+/** What a plain program does: its threads start and end, and its heap grows and shrinks. */
+public class Plain {
+  static byte[][] pieces = new byte[1024][];
+
+  public static void main(String[] arguments) throws InterruptedException {
+    for (int i = 0; i < 4; i++) {
+      Thread thread = new Thread();
+      thread.start();
+      thread.join();
+    }
+    for (int i = 0; i < pieces.length; i++) pieces[i] = new byte[64 * 1024];
+    pieces = null;
+    System.gc();
+    Thread.sleep(Long.parseLong(arguments[0])); // Collectors uncommit in the background.
+  }
+}
