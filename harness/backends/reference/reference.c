@@ -122,7 +122,8 @@ static struct step_result lacks_own_tag(void) {
 static struct step_result apply(struct backend *backend, const struct step *step) {
   struct reference *self = (struct reference *)backend;
   const struct op *op = step->op;
-  if (op_is_hotspots_own(op)) return step_unavailable("only HotSpot prints one of its reports");
+  if (op_is_hotspots_own(op))
+    return step_unavailable("it has a report that only HotSpot prints, so it needs --jvm");
   if (step->tag >= NMT_TAG_COUNT || op->high_tag >= NMT_TAG_COUNT) return lacks_own_tag();
   if (op->verb == VERB_REPORT || op->verb == VERB_BASELINE) commit_resident_pages(self);
   struct step_result result =
