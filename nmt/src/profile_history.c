@@ -185,20 +185,25 @@ static void jdk27(nmt_profile *profile) {
   profile->format.commits_show_reserving_stack = false;
 }
 
-/* Only its defects differ. */
-static void jdk28(nmt_profile *profile) { (void)profile; }
-
-#define RELEASE(number, build)                                                                     \
-  { number, "jdk" #number, build, jdk##number }
+/* `change` is NULL for a release with the rules and formats of the one before. */
+#define RELEASE(number, build, change)                                                             \
+  { number, "jdk" #number, build, change }
 
 static const struct {
   unsigned number;
   const char *name, *build;
   void (*change)(nmt_profile *profile);
 } releases[] = {
-    RELEASE(8, "8.0.472"),     RELEASE(11, "11.0.30"),  RELEASE(17, "17.0.18"),
-    RELEASE(21, "21.0.10"),    RELEASE(25, "25.0.2"),   RELEASE(26, "26.0.2.1"),
-    RELEASE(27, "27.0.1.0.3"), RELEASE(28, "28-ea+18"),
+    // clang-format off
+    RELEASE(8, "8.0.472", jdk8),
+    RELEASE(11, "11.0.30", jdk11),
+    RELEASE(17, "17.0.18", jdk17),
+    RELEASE(21, "21.0.10", jdk21),
+    RELEASE(25, "25.0.2", jdk25),
+    RELEASE(26, "26.0.2.1", jdk26),
+    RELEASE(27, "27.0.1.0.3", jdk27),
+    RELEASE(28, "28-ea+18", NULL),
+    // clang-format on
 };
 
 static nmt_profile profiles[COUNT_OF(releases)];
@@ -206,7 +211,7 @@ static nmt_profile profiles[COUNT_OF(releases)];
 static void replay_history(void) {
   nmt_profile profile = {0};
   for (size_t i = 0; i < COUNT_OF(releases); i++) {
-    releases[i].change(&profile);
+    if (releases[i].change) releases[i].change(&profile);
     profile.release = releases[i].number;
     profile.name = releases[i].name;
     profile.build = releases[i].build;

@@ -14,8 +14,7 @@ operations_in() { grep -cvE '^(#|profiles|level|site|$)' "$1"; }
 
 test_a_seeded_round_on_each_release() {
   local jdk
-  for jdk in 8.0.472 11.0.30 17.0.18 21.0.10 25.0.2 26 27 28; do
-    can_test "$jdk" || continue
+  for jdk in $(profiled_jdks); do
     exits 0 scn fuzz --jvm "$JDKS/$jdk" --seed 1 --operations 20000
     out_has ', 0 findings'
     out_lacks 'are not counted'

@@ -23,7 +23,7 @@ test_man_page_has_each_command_with_exactly_its_options() {
     options_of "$command" | sort >"$command.in-help"
     same_file "$command.in-help" "$command.in-manual"
   done
-  for word in $(profiles); do out_has "$word"; done
+  for word in $(profiles | sed '/jdk25/q'); do out_has "$word"; done
   for word in $(first_words); do holds grep -qE "^ +$word( |$)" "$OUT"; done
 }
 

@@ -1,4 +1,5 @@
 #include "hotspot/build.h"
+#include "language/scenario.h"
 #include "test.h"
 
 static void assert_release(const char *vm_release, const char *version, const char *profile) {
@@ -19,6 +20,7 @@ TEST(other_releases_take_the_nearest_profile_and_ties_the_newer) {
   assert_release("22.0.2+9", "22.0.2", "jdk21");
   assert_release("23+37", "23", "jdk25");
   assert_release("28-ea+18-1-Debian", "28-ea+18", "jdk28");
-  assert_release("29-internal-adhoc.me.jdk", "29", "jdk28");
+  const char *names[MOST_PROFILES];
+  assert_release("99-internal-adhoc.me.jdk", "99", names[list_profile_names(names) - 1]);
   assert_null(jdk_version("unknown"));
 }

@@ -1,15 +1,18 @@
 #include "fixture.h"
 
 TEST(profiles_are_listed_oldest_first_and_found_in_any_case) {
-  const char *names[] = {"jdk8", "jdk11", "jdk17", "jdk21", "jdk25", "jdk26", "jdk27", "jdk28"};
-  for (size_t i = 0; i < 8; i++) {
-    const nmt_profile *profile = nmt_profile_at(i);
-    assert_string_equal(nmt_profile_name(profile), names[i]);
-    assert_ptr_equal(nmt_profile_find(names[i]), profile);
-    assert_int_equal(strtol(nmt_profile_build(profile), NULL, 10), strtol(names[i] + 3, NULL, 10));
-    assert_int_equal(nmt_profile_release(profile), strtol(names[i] + 3, NULL, 10));
+  static const unsigned older[] = {8, 11, 17, 21};
+  size_t count = 0;
+  for (const nmt_profile *profile = NULL; (profile = nmt_profile_at(count)); count++) {
+    size_t release = count < 4 ? older[count] : 25 + (count - 4); /* then each release has one */
+    char name[32];
+    snprintf(name, sizeof name, "jdk%zu", release);
+    assert_string_equal(nmt_profile_name(profile), name);
+    assert_ptr_equal(nmt_profile_find(name), profile);
+    assert_int_equal(strtol(nmt_profile_build(profile), NULL, 10), release);
+    assert_int_equal(nmt_profile_release(profile), release);
   }
-  assert_null(nmt_profile_at(8));
+  assert_true(count >= 8);
   assert_null(nmt_profile_find("jdk2"));
   assert_ptr_equal(nmt_profile_find("JDK25"), nmt_profile_default());
 }
