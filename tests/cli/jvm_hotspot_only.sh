@@ -2,7 +2,7 @@
 # A hotspot-only scenario states a rule that no profile has: red before a patch, and green after.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
-need_jdks 17.0.18 21.0.10
+need_jdks 17.0.18 21.0.10 25.0.2
 BEFORE=$JDKS/17.0.18 AFTER=$JDKS/21.0.10
 
 # Only JDK 21 has this line. The reference, as jdk17, would fail the check.
@@ -18,6 +18,17 @@ test_red_before_and_green_after() {
   out_lacks 'the reference'
   exits 0 scn run --jvm "$AFTER"
   out_has '1 passed'
+}
+
+test_the_manual_shows_what_happens() {
+  local page=$SOURCE/docs/writing-scenarios.md version
+  sed -n '/^# The overhead counts/,/^```/p' "$page" | sed '$d' >footer.scn
+  for version in 21.0.10 25.0.2; do
+    echo "\$ scn run --jvm $version footer.scn"
+    (exec -a scn "$SCN" run --jvm "$version" footer.scn) || true
+  done >found
+  sed -n '/^```console/,/^```$/ {/^```/!p}' "$page" >shown
+  same_file shown found
 }
 
 test_with_no_library_it_is_skipped_and_has_no_golden() {
