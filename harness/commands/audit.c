@@ -6,79 +6,155 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <unistd.h>
 
-static void print_indented(const char *text) {
-  for (const char *line = text, *end = NULL; (end = strchr(line, '\n')); line = end + 1)
-    printf("    %.*s\n", (int)(end - line), line);
+enum { MEGABYTE = 1 << 20 };
+
+/* What is said of the JVMs is kept until the command has ended, so that it follows their output. */
+struct verdict {
+  char *folder;
+  GString *text;
+  size_t findings, new_findings, checked_jvms;
+  bool lost_a_jvm; /* one was not seen to shut down */
+  GError *error;   /* the first */
+};
+
+static void keep_error(struct verdict *verdict, GError **error) {
+  if (!verdict->error) verdict->error = g_steal_pointer(error);
 }
 
-static bool save(const char *folder, size_t number, const char *scenario, GError **error) {
-  g_autofree char *path = g_strdup_printf("%s/finding-%zu.scn", folder, number);
-  if (!write_output_file(path, scenario, strlen(scenario), error)) return false;
-  printf("  Saved as %s\n", path);
-  return true;
-}
-
-/* All are printed, even if one cannot be saved. */
-static bool print_findings(const GPtrArray *findings, const struct build *jvm, const char *folder,
-                           GError **error) {
-  bool are_saved = true;
-  for (size_t i = 0; i < findings->len; i++) {
-    g_autofree char *description = finding_description(g_ptr_array_index(findings, i));
-    g_autofree char *scenario = finding_scenario(g_ptr_array_index(findings, i), jvm);
-    printf("\n%zu. %s  The operations that led there:\n", i + 1, description);
-    print_indented(scenario);
-    if (folder && are_saved) are_saved = save(folder, i + 1, scenario, error);
+/* Only files that an audit would have written are taken for its own. */
+static bool prepare_folder(const char *folder) {
+  g_autoptr(GDir) entries =
+      g_mkdir_with_parents(folder, 0777) == 0 ? g_dir_open(folder, 0, NULL) : NULL;
+  for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (g_regex_match_simple("^finding-[1-9][0-9]*\\.scn$", name, 0, 0) && unlink(path) != 0)
+      return false;
   }
-  if (findings->len > 0) putchar('\n');
-  return are_saved;
+  return entries;
 }
 
-static enum exit_status conclude(const struct audit_result *result, const struct build *jvm,
-                                 int command_status) {
-  size_t count = result->findings->len;
-  printf("%zu finding%s in JDK %s, after %" PRIu64 " operation%s, %" PRIu64
-         " look%s at the kernel's map and %" PRIu64 " at the stacks\n",
-         count, plural(count), jvm->version, result->calls, plural(result->calls), result->looks,
-         plural(result->looks), result->probes);
-  if (count > 0) return EXIT_CHECK_FAILED;
-  if (command_status != 0 && !child_was_interrupted())
+static void append_finding(struct verdict *verdict, const struct finding *finding,
+                           const struct build *jvm) {
+  g_autofree char *description = finding_description(finding);
+  g_autofree char *scenario = finding_scenario(finding, jvm);
+  verdict->new_findings += !finding->what.known_defect;
+  g_string_append_printf(verdict->text, "\n%zu. %s", ++verdict->findings, description);
+  if (!scenario) return;
+  g_string_append(verdict->text, "  The operations that led there:\n");
+  for (const char *line = scenario, *end = NULL; (end = strchr(line, '\n')); line = end + 1)
+    g_string_append_printf(verdict->text, "    %.*s\n", (int)(end - line), line);
+  if (!verdict->folder) return;
+  g_autofree char *path = g_strdup_printf("%s/finding-%zu.scn", verdict->folder, verdict->findings);
+  g_autoptr(GError) error = NULL;
+  if (write_output_file(path, scenario, strlen(scenario), &error))
+    g_string_append_printf(verdict->text, "  Saved as %s\n", path);
+  keep_error(verdict, &error);
+}
+
+static void append_result(struct verdict *verdict, const struct audit_result *result,
+                          const struct build *jvm) {
+  size_t count = result->findings->len, new_before = verdict->new_findings;
+  for (size_t i = 0; i < count; i++) append_finding(verdict, result->findings->pdata[i], jvm);
+  size_t known = count - (verdict->new_findings - new_before);
+  GString *text = verdict->text;
+  g_string_append_printf(text,
+                         "%s%zu finding%s in JDK %s, after %" PRIu64 " operation%s, %" PRIu64
+                         " look%s at the kernel's map and %" PRIu64 " at the stacks",
+                         count > 0 ? "\n" : "", count, plural(count), jvm->version, result->calls,
+                         plural(result->calls), result->looks, plural(result->looks),
+                         result->probes);
+  if (known > 0) g_string_append_printf(text, "; %zu %s known", known, known == 1 ? "is" : "are");
+  uint64_t resident = (result->resident_bytes + MEGABYTE / 2) / MEGABYTE;
+  uint64_t counted = (result->counted_bytes + MEGABYTE / 2) / MEGABYTE;
+  if (result->resident_bytes == 0)
+    g_string_append(text,
+                    "\nResident memory was not measured, as the JVM was not seen to shut down\n");
+  else
+    g_string_append_printf(text,
+                           "\nResident at shutdown: %" PRIu64 "MB. NMT counts %" PRIu64
+                           "MB of that, and not the other %" PRIu64 "MB\n",
+                           resident, counted, resident - counted);
+}
+
+static void audit_jvm(struct verdict *verdict, struct session *session) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(audit_t) audit = audit_new(session, &error);
+  for (struct live_event event; session_next(session, &event);)
+    if (audit) audit_take_event(audit, &event);
+  if (audit) audit_conclude(audit, &error);
+  keep_error(verdict, &error);
+  if (!audit) return;
+  const struct seen_jvm *seen = session_followed_jvm(session);
+  const struct audit_result *result = audit_result(audit);
+  g_autoptr(GError) untracked = NULL;
+  if (!session_saw_tracking(session, &untracked)) {
+    fprintf(stderr, "%s: %s\n", untracked->message, seen->command);
+    return;
+  }
+  if (seen->number > 1)
+    g_string_append_printf(verdict->text, "\nJVM %u: %s\n", seen->number, seen->command);
+  append_result(verdict, result, session_jvm(session));
+  verdict->checked_jvms += result->looks > 0;
+  verdict->lost_a_jvm |= !result->has_shut_down && !seen->remark;
+}
+
+static void name_unwatched_jvms(const struct session *session) {
+  const GPtrArray *seen = session_seen_jvms(session);
+  for (size_t i = 0; i < seen->len; i++) {
+    const struct seen_jvm *jvm = seen->pdata[i];
+    if (jvm->remark)
+      fprintf(stderr, "scn: not audited%s: %s\n  %s\n", jvm->was_followed ? " to its end" : "",
+              jvm->command, jvm->remark);
+  }
+}
+
+static enum exit_status conclude(const struct verdict *verdict, bool only_new, int command_status) {
+  if (verdict->error) return input_error(verdict->error);
+  if ((only_new ? verdict->new_findings : verdict->findings) > 0) return EXIT_CHECK_FAILED;
+  bool was_stopped = child_was_stopped(command_status);
+  if (command_status != 0 && !was_stopped)
     return usage_error("the command failed with status %d, so this is no pass", command_status);
-  if (result->looks == 0) return usage_error("the JVM ended before its map could be checked");
+  if (verdict->checked_jvms == 0)
+    return usage_error("no JVM's map could be checked, so this is no pass");
+  if (verdict->lost_a_jvm && !was_stopped)
+    return usage_error("a JVM crashed or was killed, so this is no pass");
   return EXIT_PASSED;
 }
 
 enum exit_status command_audit(char **arguments) {
   g_autofree char *folder = NULL;
+  gboolean only_new = FALSE;
   const GOptionEntry entries[] = {
       {"out", 0, 0, G_OPTION_ARG_FILENAME, &folder,
        "Also save each finding's scenario in this folder", "DIR"},
+      {"only-new", 0, 0, G_OPTION_ARG_NONE, &only_new, "Leave known defects out of the exit status",
+       NULL},
       {0},
   };
   char **command = parse_java_command(
       arguments,
-      "Runs a JVM, and checks its tracker against the kernel: for memory that is reserved but not\n"
-      "mapped, or committed but not accessible, and for resident stack pages that are not counted.",
+      "Runs each JVM that the command starts, and checks its tracker against the kernel, its\n"
+      "threads and its heap. Then says how much of its resident memory NMT counts.",
       entries);
   if (!command) return EXIT_BAD_INPUT;
-  if (folder && g_mkdir_with_parents(folder, 0777) != 0)
-    return usage_error("cannot make the folder %s: %s", folder, g_strerror(errno));
+  if (folder && !prepare_folder(folder))
+    return usage_error("cannot make the folder %s, or clear its old findings: %s", folder,
+                       g_strerror(errno));
 
   g_autoptr(GError) error = NULL;
-  g_autoptr(session_t) session = session_open(FOR_AUDIT, &error);
-  pid_t child = session ? child_start(session, command, &error) : 0;
-  if (!child) return input_error(error);
-  if (!session_next_jvm(session, &error)) {
-    child_finish(child);
-    return input_error(error);
-  }
-  g_autoptr(audit_t) audit = audit_new(session);
-  for (struct live_event event; session_next(session, &event);) audit_take_event(audit, &event);
-  bool is_complete = audit_is_complete(audit, &error) && session_saw_tracking(session, &error);
-  int command_status = child_finish(child);
-  const struct build *jvm = session_jvm(session);
-  const struct audit_result *result = audit_result(audit);
-  if (!print_findings(result->findings, jvm, folder, is_complete ? &error : NULL) || !is_complete)
-    return input_error(error);
-  return conclude(result, jvm, command_status);
+  g_autoptr(session_t) session = session_open(FOR_AUDIT, EVERY_JVM, &error);
+  if (!session || !child_start(session, command, &error)) return input_error(error);
+  g_autoptr(GString) text = g_string_new(NULL);
+  struct verdict verdict = {folder, .text = text};
+  while (session_next_jvm(session, &error)) audit_jvm(&verdict, session);
+  keep_error(&verdict, &error);
+  int command_status = child_finish(session);
+  name_unwatched_jvms(session);
+  fputs(text->str, stdout);
+  fflush(stdout);
+  enum exit_status status = conclude(&verdict, only_new, command_status);
+  g_clear_error(&verdict.error);
+  return status;
 }

@@ -60,7 +60,7 @@ struct effect {
 };
 
 static uint64_t bytes_claimed(struct ledger *ledger, enum claim claim, struct span focus) {
-  g_autoptr(spans_t) all = ledger_claims(ledger, claim);
+  g_autoptr(spans_t) all = ledger_claims(ledger, claim, NMT_TAG_TOTAL);
   g_autoptr(spans_t) within = spans_within(all, focus);
   return spans_bytes(within);
 }

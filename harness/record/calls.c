@@ -2,6 +2,8 @@
 
 #include "language/printer.h"
 
+#include <sys/mman.h>
+
 /* A tag is an enumeration of one byte, or of four in old builds, in a register of eight. */
 static const struct build_tag *tag_of(const struct decoder *decoder, uint64_t argument) {
   return &decoder->jvm->tags[MIN(argument & UINT8_MAX, decoder->jvm->tag_count - 1)];
@@ -103,6 +105,38 @@ static enum role role_of(const struct decoder *decoder, uint8_t hook) {
   return hook < MOST_HOOKS ? decoder->roles[hook] : ROLE_NONE;
 }
 
+static const char *scale_word(uint64_t bytes) {
+  if (bytes == 1 << 10) return NULL; /* the default */
+  return bytes == 1 ? "1" : bytes == 1 << 20 ? "MB" : "GB";
+}
+
+/* A report takes a baseline of its own, starts to print, and then names its scale. */
+static bool decode_query(struct decoder *decoder, enum role role, enum role outer,
+                         const uint64_t *arguments, struct tracker_call *call) {
+  *call = (struct tracker_call){.op = {.verb = VERB_REPORT, .choice = (uint8_t)decoder->report}};
+  switch (role) {
+  case ROLE_BASELINE:
+    decoder->is_detail = !(uint8_t)arguments[1];
+    call->op = (struct op){.verb = VERB_BASELINE};
+    return arguments[0] == (word)decoder->jvm->symbols[BIND_BASELINE].address;
+  case ROLE_PRINT_SUMMARY:
+    decoder->report = decoder->is_detail ? REPORT_DETAIL : REPORT_SUMMARY;
+    decoder->awaits_scale = outer != ROLE_EXIT_REPORT;
+    call->op.choice = REPORT_AT_EXIT;
+    return outer == ROLE_EXIT_REPORT;
+  case ROLE_PRINT_DIFF:
+    decoder->report = decoder->is_detail ? REPORT_DETAIL_DIFF : REPORT_SUMMARY_DIFF;
+    decoder->awaits_scale = true;
+    return false;
+  case ROLE_NAME_SCALE:
+    if (!decoder->awaits_scale) return false;
+    decoder->awaits_scale = false;
+    call->text = scale_word(arguments[0]);
+    return true;
+  default: return false;
+  }
+}
+
 bool decode_call(struct decoder *decoder, const struct message *message, uint64_t *following,
                  struct tracker_call *call) {
   if (message->kind == MESSAGE_ARENA_CHANGE) {
@@ -113,25 +147,62 @@ bool decode_call(struct decoder *decoder, const struct message *message, uint64_
         .tag = tag_of(decoder, message->arguments[0])};
     return true;
   }
-  if (!decode_role(decoder, role_of(decoder, message->hook), role_of(decoder, message->outer_hook),
-                   message, call))
-    return false;
-  if (call->op.verb == VERB_FILE)
-    call->text = make_quotable((char *)following);
-  else if (message->following_words == STACK_WORDS)
-    call->site = sites_find(decoder->sites, following);
+  if (message->kind != MESSAGE_CALL) return false;
+  enum role role = role_of(decoder, message->hook), outer = role_of(decoder, message->outer_hook);
+  if (role >= FIRST_ROLE_OUTSIDE_THE_TRACKER)
+    return decode_query(decoder, role, outer, message->arguments, call);
+  if (outer >= FIRST_ROLE_OUTSIDE_THE_TRACKER) outer = ROLE_NONE;
+  if (!decode_role(decoder, role, outer, message, call)) return false;
+  call->thread = message->thread;
+  call->op.has_site = message->following_words == STACK_WORDS;
+  if (call->op.has_site) call->site = sites_find(decoder->sites, following);
+  if (call->op.verb == VERB_FILE) call->text = make_quotable((char *)following);
   return true;
 }
 
-bool decode_notice(struct decoder *decoder, const struct message *message, struct notice *notice) {
+static bool notice_call(struct decoder *decoder, const struct message *message,
+                        const uint64_t *following, struct notice *notice) {
   const uint64_t *arguments = message->arguments;
-  *notice = (struct notice){.span = span_of(arguments[0], arguments[1])};
   switch (role_of(decoder, message->hook)) {
   case ROLE_PROTECT:
     notice->kind = (uint32_t)arguments[2] ? NOTICE_UNPROTECT : NOTICE_PROTECT;
     break;
   case ROLE_GUARD: notice->kind = NOTICE_PROTECT; break;
   case ROLE_UNGUARD: notice->kind = NOTICE_UNPROTECT; break;
+  case ROLE_NEW_SITE:
+    *notice = (struct notice){NOTICE_NEW_SITE, .tag = tag_of(decoder, arguments[2]),
+                              .site = sites_find(decoder->sites, following)};
+    break;
+  case ROLE_SET_THREAD:
+    notice->span = span_of(message->result, 1);
+    notice->kind = arguments[0] ? NOTICE_THREAD_ENTERS : NOTICE_THREAD_LEAVES;
+    if (role_of(decoder, message->outer_hook) == ROLE_DETACH_THREAD)
+      notice->kind = NOTICE_THREAD_DETACHES;
+    break;
+  case ROLE_END_START_UP: notice->kind = NOTICE_START_UP_ENDS; break;
+  default: return false;
+  }
+  return true;
+}
+
+bool decode_notice(struct decoder *decoder, const struct message *message,
+                   const uint64_t *following, struct notice *notice) {
+  const uint64_t *arguments = message->arguments;
+  *notice = (struct notice){.span = span_of(arguments[0], arguments[1]), .thread = message->thread};
+  switch ((enum message_kind)message->kind) {
+  case MESSAGE_CALL: return notice_call(decoder, message, following, notice);
+  case MESSAGE_MAP:
+    notice->kind = arguments[2] & MAP_FIXED ? NOTICE_REMAP : NOTICE_MAP;
+    notice->shared_file = arguments[2] & MAP_SHARED ? (int)arguments[3] : -1;
+    notice->site = sites_find(decoder->sites, following);
+    break;
+  case MESSAGE_UNMAP: notice->kind = NOTICE_UNMAP; break;
+  case MESSAGE_ARENAS_OUT_OF_ORDER: notice->kind = NOTICE_ARENAS_OUT_OF_ORDER; break;
+  case MESSAGE_BEFORE_PROBE: notice->kind = NOTICE_BEFORE_PROBE; break;
+  case MESSAGE_AFTER_PROBE:
+    *notice = (struct notice){NOTICE_AFTER_PROBE, .report = (const char *)following,
+                              .is_last = arguments[0]};
+    break;
   default: return false;
   }
   return true;

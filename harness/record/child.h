@@ -1,16 +1,15 @@
-/* Starts the user's command in a session, and passes signals on to it. One at a time. */
+/* Starts the user's command in a session, and passes signals on to it. Once in a process. */
 #ifndef SCN_RECORD_CHILD_H
 #define SCN_RECORD_CHILD_H
 
 #include "record/session.h"
 
-/* 0 after an error. */
-pid_t child_start(struct session *session, char **command, GError **error);
-/* Waits for its end, and returns its status as a shell gives it: 128 and the number, after a
- * signal. */
-int child_finish(pid_t pid);
+bool child_start(struct session *session, char **command, GError **error);
+/* Finishes the session, and returns the command's status as a shell gives it: 128 and the number,
+ * after a signal. */
+int child_finish(struct session *session);
 
-/* Whether scn was sent a signal that asks a program to end. */
-bool child_was_interrupted(void);
+/* Whether the status is that of SIGHUP, SIGINT or SIGTERM, and scn was sent that signal. */
+bool child_was_stopped(int status);
 
 #endif

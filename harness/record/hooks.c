@@ -26,7 +26,7 @@ static const struct hook_row {
     {BIND_COMMIT, ALL, ROLE_COMMIT, REGION, .stack_argument = 3},
     {BIND_COMMIT_IN_REGION, ALL, ROLE_COMMIT_IN_REGION, REGION, .stack_argument = 4},
     {BIND_UNCOMMIT, ALL, ROLE_UNCOMMIT, .flags = REGION},
-    {BIND_RELEASE, ALL, ROLE_RELEASE, .flags = REGION | HOOK_WAITS},
+    {BIND_RELEASE, ALL, ROLE_RELEASE, .flags = REGION},
     {BIND_RETAG, ALL, ROLE_RETAG, REGION, .only_with = TODAYS_SIGNATURE},
     {BIND_RETAG, ALL, ROLE_RETAG_AT, REGION, .only_with = OLDER_SIGNATURE},
     {BIND_SPLIT, ALL, ROLE_SPLIT, REGION, .only_with = TODAYS_SIGNATURE},
@@ -38,9 +38,9 @@ static const struct hook_row {
     {BIND_START_THREAD, ALL, .role = ROLE_THREAD_START},
     {BIND_END_THREAD, ALL, ROLE_THREAD_END, .flags = HOOK_MAY_PROBE},
 
-    {BIND_NEW_FILE, RECORDINGS, ROLE_FILE, REGION_AFTERWARDS, .text_argument = 1},
-    {BIND_ALLOCATE_IN_FILE, RECORDINGS, ROLE_FILE_ALLOC, REGION, .stack_argument = 4},
-    {BIND_FREE_IN_FILE, RECORDINGS, ROLE_FILE_FREE, .flags = REGION},
+    {BIND_NEW_FILE, ALL, ROLE_FILE, REGION_AFTERWARDS, .text_argument = 1},
+    {BIND_ALLOCATE_IN_FILE, ALL, ROLE_FILE_ALLOC, REGION, .stack_argument = 4},
+    {BIND_FREE_IN_FILE, ALL, ROLE_FILE_FREE, .flags = REGION},
 
     {BIND_RECORD_MALLOC, FOR_RECORDING, ROLE_MALLOC, HOOK_SENDS_AFTER, .stack_argument = 4},
     {BIND_RECORD_FREE, FOR_RECORDING, ROLE_FREE, .flags = HOOK_SENDS_BEFORE},
@@ -56,11 +56,23 @@ static const struct hook_row {
     {BIND_MOVE_ARENA, FOR_RECORDING, .flags = HOOK_CHANGES_ARENAS},
     {BIND_RETAG_ARENA, FOR_RECORDING, .flags = HOOK_CHANGES_ARENAS},
 
-    {BIND_PROTECT, FOR_AUDIT, ROLE_PROTECT, .flags = HOOK_SENDS_BEFORE},
-    {BIND_GUARD, FOR_AUDIT, ROLE_GUARD, .flags = HOOK_SENDS_BEFORE},
-    {BIND_UNGUARD, FOR_AUDIT, ROLE_UNGUARD, .flags = HOOK_SENDS_BEFORE},
+    {BIND_TAKE_BASELINE, RECORDINGS, ROLE_BASELINE, .flags = HOOK_NOTES_RETURN},
+    {BIND_PRINT_SUMMARY, RECORDINGS, ROLE_PRINT_SUMMARY, .flags = HOOK_NOTES_ENTRY},
+    {BIND_PRINT_DIFF, RECORDINGS, ROLE_PRINT_DIFF, .flags = HOOK_NOTES_ENTRY},
+    {BIND_EXIT_REPORT, RECORDINGS, .role = ROLE_EXIT_REPORT},
+    {BIND_NAME_SCALE, RECORDINGS, ROLE_NAME_SCALE, .flags = HOOK_NOTES_ENTRY},
+
+    {BIND_RECORD_MALLOC, FOR_AUDIT, ROLE_NEW_SITE, HOOK_NOTES_NEW_STACK, .stack_argument = 4},
+    {BIND_SET_THREAD, FOR_AUDIT, ROLE_SET_THREAD, .flags = HOOK_NOTES_ENTRY},
+    {BIND_DETACH_THREAD, FOR_AUDIT, .role = ROLE_DETACH_THREAD},
+    {BIND_END_START_UP, FOR_AUDIT, ROLE_END_START_UP, .flags = HOOK_NOTES_ENTRY},
+    {BIND_PROTECT, FOR_AUDIT, ROLE_PROTECT, .flags = HOOK_NOTES_ENTRY},
+    {BIND_GUARD, FOR_AUDIT, ROLE_GUARD, .flags = HOOK_NOTES_ENTRY},
+    {BIND_UNGUARD, FOR_AUDIT, ROLE_UNGUARD, .flags = HOOK_NOTES_ENTRY},
     /* It runs every five seconds, in a JVM that does nothing else too. */
     {BIND_CLEAN_POOLS, FOR_AUDIT, .flags = HOOK_MAY_PROBE},
+    /* It crashes while an archive that is being dumped has no header yet. */
+    {BIND_READONLY_BYTES, FOR_AUDIT, .flags = HOOK_IS_LEFT_OUT_OF_PROBES},
     {BIND_BEFORE_EXIT, FOR_AUDIT, .flags = HOOK_ENDS_THE_JVM},
 };
 
@@ -97,10 +109,8 @@ static bool can_be_followed(const struct build *jvm, GError **error) {
   if (jvm->release < OLDEST_RELEASE)
     return refuse(error, "it is JDK %s, and %d or later is needed", jvm->version, OLDEST_RELEASE);
   if (jvm->has_asserts) return refuse(error, "it is a debug build, which only --jvm takes");
-  if (jvm->tag_count > MOST_JVM_TAGS)
-    return refuse(error, "it has %zu tags, and at most %d fit", jvm->tag_count, MOST_JVM_TAGS);
-  return jvm->symbols[BIND_BASELINE].bytes <= MOST_BASELINE_BYTES ||
-         refuse(error, "its baseline has more than %d bytes", MOST_BASELINE_BYTES);
+  return jvm->tag_count <= MOST_JVM_TAGS ||
+         refuse(error, "it has %zu tags, and at most %d fit", jvm->tag_count, MOST_JVM_TAGS);
 }
 
 /* With the address that it has in the JVM, or 0. */
@@ -119,13 +129,22 @@ static void plan_variables(struct planner *planner) {
   plan->tag_count = planner->jvm->tag_count;
   plan->counter_words = planner->jvm->counter_words;
   plan->follows_arenas = planner->purpose == FOR_RECORDING;
-  if (planner->purpose == FOR_AUDIT) {
-    plan->take_baseline = use(planner, BIND_TAKE_BASELINE).address;
-    plan->is_started = use(planner, BIND_IS_STARTED).address;
-    plan->baseline = use(planner, BIND_BASELINE);
-  } else {
-    plan->add_file_figures = use(planner, BIND_ADD_FILE_FIGURES).address;
-  }
+  plan->add_file_figures = use(planner, BIND_ADD_FILE_FIGURES).address;
+}
+
+static bool plan_audit(struct planner *planner, const struct library *library, GError **error) {
+  struct plan *plan = &planner->channel->plan;
+  plan->new_stream = use(planner, BIND_NEW_STREAM).address;
+  plan->write_report = use(planner, BIND_WRITE_REPORT).address;
+  plan->is_started = use(planner, BIND_IS_STARTED).address;
+  use(planner, BIND_THREAD_COUNT); /* the laws read these two */
+  use(planner, BIND_MAX_HEAP_FLAG);
+  plan->mmap_slot = (uintptr_t)library_import_slot(library, "mmap64");
+  if (!plan->mmap_slot) plan->mmap_slot = (uintptr_t)library_import_slot(library, "mmap");
+  plan->munmap_slot = (uintptr_t)library_import_slot(library, "munmap");
+  plan->exit_slot = (uintptr_t)library_import_slot(library, "_exit");
+  return (plan->mmap_slot && plan->munmap_slot) ||
+         refuse(error, "it does not import mmap and munmap");
 }
 
 static bool add_hook(struct planner *planner, struct stubs *stubs, const struct hook_row *row,
@@ -133,7 +152,7 @@ static bool add_hook(struct planner *planner, struct stubs *stubs, const struct 
   struct plan *plan = &planner->channel->plan;
   const struct symbol *function = &planner->jvm->symbols[row->binding];
   g_autofree uint8_t *code = read_code(planner->jvm->pid, function);
-  const unsigned audit_flags = HOOK_WAITS | HOOK_MAY_PROBE | HOOK_ENDS_THE_JVM;
+  const unsigned audit_flags = HOOK_MAY_PROBE | HOOK_ENDS_THE_JVM;
   g_assert(plan->hook_count < MOST_HOOKS);
   struct hook *hook = &plan->hooks[plan->hook_count];
   *hook = (struct hook){
@@ -172,16 +191,22 @@ bool make_plan(struct channel *channel, enum purpose purpose, enum role roles[MO
   if (!library) return false;
   library_set_load_bias(library, channel->load_bias);
   struct planner planner = {channel, purpose, .jvm = jvm};
-  jvm->pid = channel->jvm_pid;
+  channel->plan = (struct plan){0};
   bool is_planned =
       build_describe(jvm, library, &(struct memory_reader){process_read, decode_constant}, error) &&
       can_be_followed(jvm, error);
   if (is_planned) plan_variables(&planner);
-  is_planned = is_planned && plan_hooks(&planner, roles, error);
+  is_planned = is_planned && (purpose != FOR_AUDIT || plan_audit(&planner, library, error)) &&
+               plan_hooks(&planner, roles, error);
   library_close(library);
   if (!is_planned)
-    g_prefix_error(error, "scn: %s cannot be followed as it runs: ", channel->library_path);
+    g_prefix_error(error, "%s cannot be followed as it runs: ", channel->library_path);
   return is_planned;
+}
+
+bool read_malloc_figures(const struct build *jvm, struct live_figures *figures) {
+  const struct symbol *counters = &jvm->symbols[BIND_MALLOC_COUNTERS];
+  return process_read(jvm->pid, (word)counters->address, figures->words, counters->bytes);
 }
 
 bool live_figure(const struct build *jvm, const struct live_figures *figures,

@@ -3,71 +3,71 @@
 #include "support/own_files.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/mman.h>
+#include <sys/shm.h>
 #include <unistd.h>
 
 enum { DOZE_NANOSECONDS = 10 * 1000 * 1000 };
 
-static int open_recorder(GError **error) {
-  g_autofree char *path = own_file_path("scn-recorder.so");
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0)
-    g_set_error(error, SCN_ERROR, 0,
-                "scn: cannot open the part of scn that goes into a JVM, %s: %s", path,
-                g_strerror(errno));
-  return descriptor;
+static bool fail(GError **error, const char *problem, const char *path) {
+  g_set_error(error, SCN_ERROR, 0, "scn: %s%s: %s", problem, path, g_strerror(errno));
+  return false;
 }
 
-static bool open_channel(struct launch *launch, GError **error) {
-  int descriptor = launch->channel_descriptor = memfd_create("scn-recorder", MFD_CLOEXEC);
-  void *memory = MAP_FAILED;
-  if (descriptor >= 0 && ftruncate(descriptor, sizeof *launch->channel) == 0)
-    memory = mmap(NULL, sizeof *launch->channel, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-  if (memory == MAP_FAILED) {
-    g_set_error(error, SCN_ERROR, 0, "scn: cannot make memory to share with the JVM: %s",
-                g_strerror(errno));
-    return false;
-  }
-  launch->channel = memory;
+/* The name must outlast a killed scn, or ld.so complains in each later command of a script.
+ * LD_PRELOAD cannot hold a blank or a colon, so such a path gets a link. */
+static bool name_recorder(struct launch *launch, GError **error) {
+  g_autofree char *path = own_file_path("scn-recorder.so");
+  if (access(path, R_OK) != 0)
+    return fail(error, "cannot open the part of scn that goes into a JVM, ", path);
+  char *name = launch->channel->recorder_path;
+  g_strlcpy(name, path, PATH_MAX);
+  if (!strpbrk(path, " :$")) return true;
+  launch->link_folder = g_dir_make_tmp("scn-XXXXXX", error);
+  if (!launch->link_folder) return false;
+  g_snprintf(name, PATH_MAX, "%s/%s", launch->link_folder, basename(path));
+  return symlink(path, name) == 0 || fail(error, "cannot make the link ", name);
+}
+
+/* Its holder's death shows to the next that tries it. */
+static void init_shared_lock(pthread_mutex_t *lock) {
   pthread_mutexattr_t attributes;
   pthread_mutexattr_init(&attributes);
   pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
   pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
-  pthread_mutex_init(&launch->channel->scn_lives, &attributes);
+  pthread_mutex_init(lock, &attributes);
   pthread_mutexattr_destroy(&attributes);
-  pthread_mutex_lock(&launch->channel->scn_lives);
-  sem_init(&launch->channel->bell, true, 0);
-  return true;
-}
-
-/* The command inherits no descriptor, and LD_PRELOAD gets a path without blanks or colons. */
-static char *path_of_descriptor(int descriptor) {
-  return g_strdup_printf("/proc/%d/fd/%d", getpid(), descriptor);
-}
-
-GStrv launch_environment(const struct launch *launch, GStrv environment) {
-  g_autofree char *channel = path_of_descriptor(launch->channel_descriptor);
-  g_autofree char *recorder = path_of_descriptor(launch->recorder_descriptor);
-  g_strlcpy(launch->channel->recorder_path, recorder, sizeof launch->channel->recorder_path);
-  g_autofree char *preloads =
-      g_strjoin(":", recorder, g_environ_getenv(environment, "LD_PRELOAD"), NULL);
-  environment = g_environ_setenv(environment, CHANNEL_VARIABLE, channel, TRUE);
-  return g_environ_setenv(environment, "LD_PRELOAD", preloads, TRUE);
 }
 
 bool launch_open(struct launch *launch, GError **error) {
-  *launch = (struct launch){.channel_descriptor = -1, .recorder_descriptor = open_recorder(error)};
-  return launch->recorder_descriptor >= 0 && open_channel(launch, error);
+  *launch = (struct launch){.channel_id = shmget(IPC_PRIVATE, sizeof *launch->channel, 0600)};
+  void *memory = launch->channel_id < 0 ? (void *)-1 : shmat(launch->channel_id, NULL, 0);
+  if (memory == (void *)-1) return fail(error, "cannot make memory to share with the JVM", "");
+  shmctl(launch->channel_id, IPC_RMID, NULL); /* Linux keeps it until its last user has gone */
+  launch->channel = memory;
+  init_shared_lock(&launch->channel->door);
+  init_shared_lock(&launch->channel->scn_lives);
+  pthread_mutex_lock(&launch->channel->scn_lives);
+  sem_init(&launch->channel->bell, true, 0);
+  return name_recorder(launch, error);
 }
 
 void launch_clear(struct launch *launch) {
-  if (launch->channel) {
-    pthread_mutex_unlock(&launch->channel->scn_lives);
-    munmap(launch->channel, sizeof *launch->channel);
+  if (!launch->channel) return;
+  if (launch->link_folder) {
+    unlink(launch->channel->recorder_path);
+    rmdir(launch->link_folder);
+    g_free(launch->link_folder);
   }
-  if (launch->channel_descriptor >= 0) close(launch->channel_descriptor);
-  if (launch->recorder_descriptor >= 0) close(launch->recorder_descriptor);
+  pthread_mutex_unlock(&launch->channel->scn_lives);
+  shmdt(launch->channel);
+}
+
+GStrv launch_environment(const struct launch *launch, GStrv environment) {
+  g_autofree char *id = g_strdup_printf("%d", launch->channel_id);
+  g_autofree char *preloads = g_strjoin(":", launch->channel->recorder_path,
+                                        g_environ_getenv(environment, "LD_PRELOAD"), NULL);
+  environment = g_environ_setenv(environment, CHANNEL_VARIABLE, id, TRUE);
+  return g_environ_setenv(environment, "LD_PRELOAD", preloads, TRUE);
 }
 
 void launch_doze(struct launch *launch) {

@@ -7,7 +7,8 @@
 
 struct launch {
   struct channel *channel;
-  int channel_descriptor, recorder_descriptor;
+  int channel_id;
+  char *link_folder; /* or NULL: see name_recorder */
 };
 
 /* Call launch_clear whatever it returns, and on the same thread. */

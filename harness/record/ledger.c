@@ -4,6 +4,7 @@
 struct ledger {
   nmt_tracker *tracker;
   const struct site *site; /* of the call that is being applied */
+  GHashTable *files;       /* from the JVM's own to the tracker's */
 };
 
 static void capture(void *ledger, G_GNUC_UNUSED uintptr_t caller, nmt_stack *stack) {
@@ -20,6 +21,7 @@ static void need_memory(nmt_status status) {
 
 struct ledger *ledger_new(const nmt_profile *profile) {
   struct ledger *ledger = g_new0(struct ledger, 1);
+  ledger->files = g_hash_table_new(NULL, NULL);
   nmt_stack_source source = {capture, leave_unnamed, ledger};
   nmt_options options = NMT_OPTIONS_INIT(NMT_LEVEL_DETAIL);
   options.profile = profile;
@@ -31,7 +33,17 @@ struct ledger *ledger_new(const nmt_profile *profile) {
 void ledger_free(struct ledger *ledger) {
   if (!ledger) return;
   nmt_tracker_destroy(ledger->tracker);
+  g_hash_table_unref(ledger->files);
   g_free(ledger);
+}
+
+/* It is made when it is first used, as the ledger needs no title. */
+static nmt_memory_file *file_of(struct ledger *ledger, const struct tracker_call *call) {
+  nmt_memory_file *file = g_hash_table_lookup(ledger->files, GSIZE_TO_POINTER(call->object));
+  if (file) return file;
+  need_memory(nmt_memory_file_create(ledger->tracker, "file", &file));
+  g_hash_table_insert(ledger->files, GSIZE_TO_POINTER(call->object), file);
+  return file;
 }
 
 nmt_status ledger_apply(struct ledger *ledger, const struct tracker_call *call) {
@@ -49,6 +61,9 @@ nmt_status ledger_apply(struct ledger *ledger, const struct tracker_call *call) 
                             call->high_tag->tag);
   case VERB_THREAD_START: return nmt_record_thread_start(tracker, base, bytes);
   case VERB_THREAD_END: return nmt_record_thread_end(tracker, base, bytes);
+  case VERB_FILE_ALLOC:
+    return nmt_memory_file_allocate(file_of(ledger, call), base, bytes, call->tag->tag);
+  case VERB_FILE_FREE: return nmt_memory_file_free(file_of(ledger, call), base, bytes);
   default: return NMT_OK;
   }
 }
@@ -63,6 +78,7 @@ bool ledger_holds(struct ledger *ledger, uint64_t address) {
 
 struct search {
   enum claim claim;
+  nmt_tag tag;
   spans_t *all;
   uint64_t address;
   struct entry entry;
@@ -72,13 +88,14 @@ static void visit(void *context, const nmt_range_info *range) {
   struct search *search = context;
   struct span span = span_of(range->base, range->bytes);
   if (range->committed != (search->claim == CLAIM_COMMITTED)) return;
-  if (search->all) spans_add(search->all, span);
+  if (search->all && (search->tag == NMT_TAG_TOTAL || search->tag == range->tag))
+    spans_add(search->all, span);
   if (span_holds(span, search->address))
     search->entry = (struct entry){span, range->tag, (const struct site *)range->site.frames[0]};
 }
 
-spans_t *ledger_claims(struct ledger *ledger, enum claim claim) {
-  struct search search = {claim, .all = spans_new()};
+spans_t *ledger_claims(struct ledger *ledger, enum claim claim, nmt_tag tag) {
+  struct search search = {claim, tag, .all = spans_new()};
   need_memory(nmt_visit_ranges(ledger->tracker, visit, &search));
   return search.all;
 }

@@ -12,15 +12,15 @@ void ledger_free(struct ledger *ledger);
 typedef struct ledger ledger_t;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ledger_t, ledger_free)
 
-/* A call that is not about regions changes nothing. */
+/* A call that is not about regions or files changes nothing. */
 nmt_status ledger_apply(struct ledger *ledger, const struct tracker_call *call);
 uint64_t ledger_figure(struct ledger *ledger, nmt_tag tag, nmt_figure figure);
 bool ledger_holds(struct ledger *ledger, uint64_t address);
 
 enum claim { CLAIM_RESERVED, CLAIM_COMMITTED };
 
-/* A new set of all the addresses that the tracker says are so. */
-spans_t *ledger_claims(struct ledger *ledger, enum claim claim);
+/* A new set of all the addresses that the tracker says are so, under a tag or NMT_TAG_TOTAL. */
+spans_t *ledger_claims(struct ledger *ledger, enum claim claim, nmt_tag tag);
 
 struct entry {
   struct span span; /* empty if there is no such entry */

@@ -8,10 +8,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-enum { ROOM_FOR_ENDING_BYTES = 64 * 1024, MOST_COMMAND_CHARACTERS = 300 };
+enum { ROOM_FOR_ENDING_BYTES = 64 * 1024 };
 
 enum ending { ENDING_NOT_YET, ENDING_EXIT, ENDING_LIMIT, ENDING_WRITE_ERROR };
 
@@ -25,8 +24,9 @@ struct numbering {
 struct recording {
   const struct recording_options *options;
   const struct build *jvm;
-  FILE *file;
-  bool made_file;
+  const char *command;
+  int file;
+  bool made_file, lost_arena_order;
   int write_errno;
   enum ending ending;
   struct numbering blocks, files;
@@ -103,27 +103,35 @@ static void hold_call(struct recording *recording, const struct tracker_call *ca
   recording->held_operations++;
 }
 
+/* A pipe or a device has nothing to cut. */
+static void cut_file(struct recording *recording, uint64_t bytes) {
+  if (ftruncate(recording->file, (off_t)bytes) != 0 && errno != EINVAL)
+    recording->write_errno = errno;
+}
+
+/* Nothing is buffered, so a killed scn leaves whole lines. So does a full disk. */
 static void put(struct recording *recording, const GString *text) {
-  if (fwrite(text->str, 1, text->len, recording->file) != text->len && !recording->write_errno) {
+  size_t written = 0;
+  while (!recording->write_errno && written < text->len) {
+    ssize_t count = write(recording->file, text->str + written, text->len - written);
+    if (count >= 0) {
+      written += (size_t)count;
+      continue;
+    }
     recording->write_errno = errno;
     recording->ending = ENDING_WRITE_ERROR;
+    while (written > 0 && text->str[written - 1] != '\n') written--;
+    cut_file(recording, recording->bytes + written);
   }
-  recording->bytes += text->len;
+  recording->bytes += written;
 }
 
 static void put_heading(struct recording *recording, nmt_level level) {
-  struct stat status;
-  int descriptor = fileno(recording->file);
-  if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && ftruncate(descriptor, 0) != 0)
-    recording->write_errno = errno;
-  g_autoptr(GString) command = g_string_new(NULL);
-  for (char **at = recording->options->command; *at; at++) append_shell_word(command, *at);
-  g_autofree char *one_line = g_strescape(command->str, "\"\\");
+  cut_file(recording, 0);
   g_autoptr(GString) text = g_string_new(NULL);
-  g_string_printf(text, "# What JDK %s told its tracker%s, as recorded from\n#  %.*s%s\n",
+  g_string_printf(text, "# What JDK %s told its tracker%s, as recorded from\n#   %s\n",
                   recording->jvm->version, recording->options->regions_only ? " of regions" : "",
-                  MOST_COMMAND_CHARACTERS, one_line,
-                  strlen(one_line) > MOST_COMMAND_CHARACTERS ? "..." : "");
+                  recording->command);
   g_string_append_printf(text, "profiles %s\nlevel %s\n", nmt_profile_name(recording->jvm->profile),
                          level == NMT_LEVEL_DETAIL ? "detail" : "summary");
   for (size_t i = 0; i < recording->jvm->tag_count; i++)
@@ -169,6 +177,7 @@ static void append_expectations(GString *text, const struct recording *recording
     const char *name = nmt_figure_name(figure);
     uint64_t value = 0;
     if (recording->options->regions_only && !g_str_has_prefix(name, "mmap.")) continue;
+    if (recording->lost_arena_order && figure == NMT_ARENA_PEAK) continue;
     if (!live_figure(recording->jvm, &recording->figures, tag, figure, &value)) continue;
     append_expectation(text, tag ? tag->name : "total", figure, value);
     was_used |= value != 0;
@@ -177,16 +186,19 @@ static void append_expectations(GString *text, const struct recording *recording
 }
 
 static void put_ending(struct recording *recording) {
+  if (recording->ending == ENDING_WRITE_ERROR) return;
   if (recording->ending == ENDING_NOT_YET && !held_lines_fit(recording))
     recording->ending = ENDING_LIMIT;
   static const char *const headings[] = {
       [ENDING_NOT_YET] = "The JVM did not exit normally. These are the last figures that it gave.",
       [ENDING_EXIT] = "The JVM's own figures, as it exited.",
       [ENDING_LIMIT] = "The recording stopped here, at its limit. The JVM's own figures were:",
-      [ENDING_WRITE_ERROR] = "A part of this recording could not be written.",
   };
   g_autoptr(GString) text = g_string_new(NULL);
   g_string_printf(text, "\n# %s\n", headings[recording->ending]);
+  if (recording->lost_arena_order)
+    g_string_append(
+        text, "# The arenas' peaks are left out: a thread stalled, and their order was lost.\n");
   for (size_t i = 0; i < recording->jvm->tag_count; i++)
     append_expectations(text, recording, &recording->jvm->tags[i]);
   append_expectations(text, recording, NULL);
@@ -194,7 +206,6 @@ static void put_ending(struct recording *recording) {
   if (has_more) g_string_append(text, "\n# What it did after that.\n");
   put(recording, text);
   if (has_more) put_held_lines(recording);
-  if (fflush(recording->file) != 0) recording->write_errno = errno;
 }
 
 static void follow(struct recording *recording, struct session *session) {
@@ -202,6 +213,8 @@ static void follow(struct recording *recording, struct session *session) {
   while (recording->ending == ENDING_NOT_YET && session_next(session, &event)) {
     if (event.kind == LIVE_CALL) hold_call(recording, &event.call);
     if (event.kind == LIVE_FIGURES) take_figures(recording, event.figures);
+    if (event.kind == LIVE_NOTICE)
+      recording->lost_arena_order |= event.notice.kind == NOTICE_ARENAS_OUT_OF_ORDER;
     if (event.kind == LIVE_EXIT) recording->ending = ENDING_EXIT;
   }
   if (recording->figures.level != NMT_LEVEL_OFF) put_ending(recording);
@@ -217,8 +230,8 @@ static bool cannot_write(const struct recording *recording, int cause, GError **
 static bool open_file(struct recording *recording, GError **error) {
   const char *path = recording->options->path;
   recording->made_file = !g_file_test(path, G_FILE_TEST_EXISTS);
-  recording->file = fopen(path, "ae");
-  return recording->file || cannot_write(recording, errno, error);
+  recording->file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+  return recording->file >= 0 || cannot_write(recording, errno, error);
 }
 
 static void say_what_was_written(const struct recording *recording) {
@@ -226,31 +239,45 @@ static void say_what_was_written(const struct recording *recording) {
       [ENDING_NOT_YET] = "; the JVM did not exit normally",
       [ENDING_EXIT] = "",
       [ENDING_LIMIT] = "; that is the limit, so the JVM goes on unrecorded",
-      [ENDING_WRITE_ERROR] = "",
   };
   fprintf(stderr, "scn: recorded %" PRIu64 " operation%s of JDK %s in %s%s\n",
           recording->operations, plural(recording->operations), recording->jvm->version,
           recording->options->path, remarks[recording->ending]);
 }
 
+static void name_other_jvms(const struct session *session) {
+  const GPtrArray *seen = session_seen_jvms(session);
+  for (size_t i = 0; i < seen->len; i++) {
+    const struct seen_jvm *jvm = seen->pdata[i];
+    if (jvm->was_followed && seen->len > 1)
+      fprintf(stderr, "scn: took JVM %u: %s\n", jvm->number, jvm->command);
+    else if (!jvm->was_followed)
+      fprintf(stderr, "scn: not recorded: %s\n", jvm->command);
+    if (jvm->remark)
+      fprintf(stderr, "%s%s\n",
+              jvm->was_followed ? "scn: the JVM was not recorded to its end: " : "  ", jvm->remark);
+    else if (!jvm->was_followed)
+      fprintf(stderr, "  --nth %u records it\n", jvm->number);
+  }
+}
+
 static bool run(struct recording *recording, int *status, GError **error) {
   const struct recording_options *options = recording->options;
-  g_autoptr(session_t) session =
-      session_open(options->regions_only ? FOR_REGIONS_ONLY : FOR_RECORDING, error);
-  pid_t child = session ? child_start(session, options->command, error) : 0;
-  if (!child) return false;
-  if (!session_next_jvm(session, error)) {
-    child_finish(child);
-    return false;
+  g_autoptr(session_t) session = session_open(
+      options->regions_only ? FOR_REGIONS_ONLY : FOR_RECORDING, options->jvm_number, error);
+  if (!session || !child_start(session, options->command, error)) return false;
+  bool is_written = session_next_jvm(session, error);
+  if (is_written) {
+    recording->jvm = session_jvm(session);
+    recording->command = session_followed_jvm(session)->command;
+    follow(recording, session);
+    is_written =
+        session_saw_tracking(session, error) &&
+        (!recording->write_errno || cannot_write(recording, recording->write_errno, error));
   }
-  recording->jvm = session_jvm(session);
-  follow(recording, session);
-  bool is_written =
-      session_saw_tracking(session, error) &&
-      (!recording->write_errno || cannot_write(recording, recording->write_errno, error));
   if (is_written) say_what_was_written(recording);
-  session_close(session);
-  *status = child_finish(child);
+  *status = child_finish(session);
+  name_other_jvms(session);
   return is_written;
 }
 
@@ -262,7 +289,7 @@ bool record_jvm(const struct recording_options *options, int *status, GError **e
   recording->files = new_numbering();
   recording->held = g_string_new(NULL);
   bool is_written = run(recording, status, error);
-  fclose(recording->file);
+  close(recording->file);
   if (recording->made_file && recording->bytes == 0) unlink(options->path);
   g_string_free(recording->held, TRUE);
   clear_numbering(&recording->files);

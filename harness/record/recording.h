@@ -8,6 +8,7 @@
 struct recording_options {
   const char *path;
   char **command;
+  unsigned jvm_number; /* from 1 */
   bool regions_only;
   uint64_t most_operations; /* at most MOST_OPERATIONS */
 };

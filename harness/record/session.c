@@ -2,29 +2,70 @@
 
 #include "record/detour.h"
 #include "record/launch.h"
+#include "record/process.h"
 
+#include <poll.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
-enum { MESSAGE_WORDS = sizeof(struct message) / sizeof(uint64_t) };
+enum {
+  MESSAGE_WORDS = sizeof(struct message) / sizeof(uint64_t),
+  MILLISECONDS_BETWEEN_SEARCHES = 250,
+};
 
 struct session {
   struct launch launch;
   pid_t command;
   const char *command_name;
   enum purpose purpose;
-  struct build jvm;
-  struct decoder decoder;
+  unsigned wanted_number, last_number;
+  GPtrArray *seen;
   uint64_t position, end; /* in the ring: what is read, and what is known to be written */
   bool was_idle;
-  uint64_t following[TEXT_WORDS];
+  gint64 search_time;
+  uint64_t following[MOST_REPORT_WORDS + 1]; /* a text always ends */
+
+  /* Of the JVM that is followed. */
+  struct seen_jvm *followed;
+  int process; /* a pidfd */
+  struct build jvm;
+  struct decoder decoder;
   struct live_figures figures;
 };
 
-struct session *session_open(enum purpose purpose, GError **error) {
+static void free_seen_jvm(void *pointer) {
+  struct seen_jvm *jvm = pointer;
+  g_free(jvm->command);
+  g_free(jvm->remark);
+  g_free(jvm);
+}
+
+struct session *session_open(enum purpose purpose, unsigned number, GError **error) {
   if (!detours_are_possible(error)) return NULL;
   g_autoptr(session_t) session = g_new0(struct session, 1);
   session->purpose = purpose;
+  session->wanted_number = number;
+  session->seen = g_ptr_array_new_with_free_func(free_seen_jvm);
+  session->process = -1;
   return launch_open(&session->launch, error) ? g_steal_pointer(&session) : NULL;
+}
+
+static void forget_jvm(struct session *session) {
+  if (session->process >= 0) close(session->process);
+  session->process = -1;
+  sites_free(session->decoder.sites);
+  session->decoder = (struct decoder){&session->jvm, .sites = NULL};
+  session->jvm = (struct build){0};
+  session->figures.level = NMT_LEVEL_OFF;
+}
+
+void session_free(struct session *session) {
+  if (!session) return;
+  launch_clear(&session->launch);
+  forget_jvm(session);
+  g_ptr_array_unref(session->seen);
+  g_free(session);
 }
 
 GStrv session_environment(const struct session *session, GStrv environment) {
@@ -42,38 +83,102 @@ static bool command_has_ended(const struct session *session) {
          end.si_pid != 0;
 }
 
-bool session_next_jvm(struct session *session, GError **error) {
-  struct channel *channel = session->launch.channel;
-  while (channel->state != CHANNEL_ASKS) {
-    if (command_has_ended(session)) {
-      g_set_error(error, SCN_ERROR, 0,
-                  "scn: %s ended, and was not seen to load a libjvm.so; it must be or start a "
-                  "HotSpot JVM that honours LD_PRELOAD",
-                  session->command_name);
-      return false;
-    }
-    launch_doze(&session->launch);
-  }
-  if (!make_plan(channel, session->purpose, session->decoder.roles, &session->jvm, error)) {
-    session_close(session);
-    return false;
-  }
-  channel->state = CHANNEL_OPEN;
-  session->decoder.jvm = &session->jvm;
-  session->decoder.sites = sites_new(session->jvm.pid);
-  return true;
+static bool jvm_has_ended(const struct session *session) {
+  return poll(&(struct pollfd){session->process, .events = POLLIN}, 1, 0) > 0;
 }
 
-void session_wake(struct session *session) { sem_post(&session->launch.channel->bell); }
+static struct seen_jvm *see_jvm(struct session *session, pid_t pid, unsigned number,
+                                const char *remark) {
+  struct seen_jvm *jvm = g_new(struct seen_jvm, 1);
+  *jvm = (struct seen_jvm){pid, number, process_command(pid), .remark = g_strdup(remark)};
+  g_ptr_array_add(session->seen, jvm);
+  return jvm;
+}
 
-void session_free(struct session *session) {
-  if (!session) return;
-  launch_clear(&session->launch);
-  sites_free(session->decoder.sites);
-  g_free(session);
+/* If the asker was killed meanwhile, another may have taken its place. */
+static void give_answer(struct channel *channel, pid_t asker, enum answer answer) {
+  channel->answer = answer;
+  atomic_compare_exchange_strong(&channel->asker, &asker, 0);
+}
+
+static void turn_away(struct session *session, pid_t asker, const char *remark) {
+  if (!asker) return;
+  see_jvm(session, asker, ++session->last_number, session->wanted_number ? NULL : remark);
+  give_answer(session->launch.channel, asker, ANSWER_GO_ALONE);
+}
+
+/* The first JVM is stopped if it cannot be hooked, as the whole run would be for nothing. */
+static bool hook_jvm(struct session *session, pid_t asker, GError **error) {
+  struct channel *channel = session->launch.channel;
+  forget_jvm(session);
+  session->jvm.pid = asker;
+  g_autoptr(GError) problem = NULL;
+  if (make_plan(channel, session->purpose, session->decoder.roles, &session->jvm, &problem)) {
+    session->followed = see_jvm(session, asker, ++session->last_number, NULL);
+    session->followed->was_followed = true;
+    session->process = (int)syscall(SYS_pidfd_open, asker, 0);
+    session->decoder.sites = sites_new(asker);
+    channel->holds_jvm = false;
+    channel->is_open = true;
+    give_answer(channel, asker, ANSWER_FOLLOW_THE_PLAN);
+    return true;
+  }
+  if (session->followed) {
+    turn_away(session, asker, problem->message);
+  } else {
+    g_propagate_prefixed_error(error, g_steal_pointer(&problem), "scn: ");
+    give_answer(channel, asker, ANSWER_STOP);
+  }
+  return false;
+}
+
+bool session_next_jvm(struct session *session, GError **error) {
+  for (; !command_has_ended(session); launch_doze(&session->launch)) {
+    pid_t asker = session->launch.channel->asker;
+    if (!asker || session->last_number + 1 < session->wanted_number)
+      turn_away(session, asker, NULL);
+    else if (hook_jvm(session, asker, error))
+      return true;
+    else if (!session->followed)
+      return false;
+  }
+  if (session->followed) return false;
+  if (session->last_number > 0)
+    g_set_error(error, SCN_ERROR, 0, "scn: there is no JVM %u, as %s started only %u",
+                session->wanted_number, session->command_name, session->last_number);
+  else
+    g_set_error(error, SCN_ERROR, 0,
+                "scn: %s ended, and was not seen to load a libjvm.so; it must be or start a "
+                "HotSpot JVM that honours LD_PRELOAD",
+                session->command_name);
+  return false;
 }
 
 const struct build *session_jvm(const struct session *session) { return &session->jvm; }
+
+static bool was_seen(const struct session *session, pid_t pid) {
+  for (size_t i = 0; i < session->seen->len; i++)
+    if (((const struct seen_jvm *)session->seen->pdata[i])->pid == pid) return true;
+  return false;
+}
+
+/* A JVM's children do not get the recorder, so they must be searched for. One that still has the
+ * JVM's command line is only a fork of it. */
+static void search_descendants(struct session *session) {
+  gint64 now = g_get_monotonic_time();
+  if (now - session->search_time < MILLISECONDS_BETWEEN_SEARCHES * G_TIME_SPAN_MILLISECOND) return;
+  session->search_time = now;
+  g_autoptr(GArray) family = process_children(session->jvm.pid);
+  for (size_t i = 0; i < family->len; i++) {
+    pid_t pid = g_array_index(family, pid_t, i);
+    g_autoptr(GArray) children = process_children(pid);
+    g_array_append_vals(family, children->data, children->len);
+    g_autofree char *command = process_command(pid);
+    if (!was_seen(session, pid) && !g_str_equal(command, session->followed->command) &&
+        process_has_loaded(pid, "libjvm.so"))
+      see_jvm(session, pid, 0, "a JVM started it, so scn must be put in its own command");
+  }
+}
 
 /* A JVM that is crashing may have written anywhere, so no length is trusted. */
 static void take_words(struct session *session, void *words, size_t room, size_t count) {
@@ -93,25 +198,40 @@ static nmt_level level_of(uint64_t number) {
 static bool take_event(struct session *session, struct live_event *event) {
   struct message message;
   take_words(session, &message, MESSAGE_WORDS, MESSAGE_WORDS);
-  switch ((enum message_kind)message.kind) {
-  case MESSAGE_CALL:
-  case MESSAGE_ARENA_CHANGE:
-    take_words(session, session->following, TEXT_WORDS, message.following_words);
-    event->kind = LIVE_CALL;
-    if (decode_call(&session->decoder, &message, session->following, &event->call)) return true;
-    event->kind = LIVE_NOTICE;
-    return decode_notice(&session->decoder, &message, &event->notice);
-  case MESSAGE_FIGURES:
+  if (message.kind == MESSAGE_FIGURES) {
     take_words(session, session->figures.words, MOST_FIGURE_WORDS, message.following_words);
     session->figures.level = level_of(message.arguments[0]);
     *event = (struct live_event){LIVE_FIGURES, .figures = &session->figures};
     return session->figures.level != NMT_LEVEL_OFF;
-  case MESSAGE_BEFORE_PROBE: event->kind = LIVE_BEFORE_PROBE; return true;
-  case MESSAGE_AFTER_PROBE: event->kind = LIVE_AFTER_PROBE; return true;
-  case MESSAGE_LAST_PROBE: event->kind = LIVE_LAST_PROBE; return true;
-  case MESSAGE_EXIT: event->kind = LIVE_EXIT; return true;
   }
-  return false;
+  take_words(session, session->following, MOST_REPORT_WORDS, message.following_words);
+  if (message.kind == MESSAGE_EXIT)
+    event->kind = LIVE_EXIT;
+  else if (decode_call(&session->decoder, &message, session->following, &event->call))
+    event->kind = LIVE_CALL;
+  else if (decode_notice(&session->decoder, &message, session->following, &event->notice))
+    event->kind = LIVE_NOTICE;
+  else
+    return false;
+  return true;
+}
+
+/* False if the JVM can send no more. */
+static bool wait_for_messages(struct session *session) {
+  struct channel *channel = session->launch.channel;
+  pid_t asker = channel->asker; /* first, so that one that came after the JVM's end is kept */
+  bool is_over = command_has_ended(session);
+  if (jvm_has_ended(session)) return false;
+  if (is_over) {
+    channel->is_open = false;
+    if (session->process >= 0 && !session->followed->remark)
+      session->followed->remark = g_strdup("it was still running when the command ended");
+    return false;
+  }
+  turn_away(session, asker, "it started while another JVM was being followed");
+  search_descendants(session);
+  if (channel->words_written - session->position < RING_WORDS / 8) launch_doze(&session->launch);
+  return true;
 }
 
 /* Messages are taken in batches, so that the two processes do not share a cache line for each. A
@@ -127,11 +247,7 @@ bool session_next(struct session *session, struct live_event *event) {
       event->kind = LIVE_IDLE;
       return true;
     }
-    bool has_ended = command_has_ended(session);
-    if (has_ended)
-      channel->state = CHANNEL_CLOSED; /* a JVM may outlive the script that started it */
-    else if (channel->words_written - session->position < RING_WORDS / 8)
-      launch_doze(&session->launch);
+    bool has_ended = !wait_for_messages(session);
     session->end = channel->words_written;
     if (has_ended && session->position >= session->end) return false;
   }
@@ -141,7 +257,20 @@ void session_hold_jvm(struct session *session, bool holds) {
   session->launch.channel->holds_jvm = holds;
 }
 
-void session_close(struct session *session) { session->launch.channel->state = CHANNEL_CLOSED; }
+void session_wake(struct session *session) { sem_post(&session->launch.channel->bell); }
+
+void session_finish(struct session *session) {
+  struct channel *channel = session->launch.channel;
+  channel->is_open = false;
+  for (; !command_has_ended(session); launch_doze(&session->launch))
+    turn_away(session, channel->asker, "scn had stopped following");
+}
+
+const GPtrArray *session_seen_jvms(const struct session *session) { return session->seen; }
+
+const struct seen_jvm *session_followed_jvm(const struct session *session) {
+  return session->followed;
+}
 
 bool session_saw_tracking(const struct session *session, GError **error) {
   if (session->figures.level != NMT_LEVEL_OFF) return true;

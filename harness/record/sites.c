@@ -37,19 +37,23 @@ static Dwfl_Module *module_at(struct sites *sites, word address) {
   return dwfl_addrmodule(sites->session, address);
 }
 
-/* NULL if no symbol has the address. The offset keeps two calls in one function apart.
- * dwfl_module_addrname would read all of a module's symbols for each of thousands of frames. */
-static char *name_in_library(struct sites *sites, word address) {
-  Dwfl_Module *module = module_at(sites, address);
+/* NULL if none has the address. dwfl_module_addrname would read all of a module's symbols for each
+ * of thousands of frames. */
+static const struct symbol *symbol_at(struct sites *sites, Dwfl_Module *module, word address) {
   if (!module) return NULL;
   GArray *symbols = g_hash_table_lookup(sites->symbols, module);
   if (!symbols) {
     g_hash_table_insert(sites->symbols, module, symbols = module_symbols(module));
     g_array_sort(symbols, by_address);
   }
-  const struct symbol *function = symbols->len == 0 ? NULL
-                                                    : bsearch(&address, symbols->data, symbols->len,
-                                                              sizeof *function, place_of_address);
+  if (symbols->len == 0) return NULL;
+  return bsearch(&address, symbols->data, symbols->len, sizeof(struct symbol), place_of_address);
+}
+
+/* The offset keeps two calls in one function apart. */
+static char *name_in_library(struct sites *sites, word address) {
+  Dwfl_Module *module = module_at(sites, address);
+  const struct symbol *function = symbol_at(sites, module, address);
   if (!function) return NULL;
   int status = 0;
   g_autofree char *demangled = sites->demangle && g_str_has_prefix(function->name, "_Z")
@@ -113,6 +117,8 @@ const struct site *sites_find(struct sites *sites, const uint64_t addresses[STAC
   site = g_new0(struct site, 1);
   memcpy(site->addresses, addresses, sizeof site->addresses);
   site->number = g_hash_table_size(sites->known) + 1;
+  const struct symbol *top = symbol_at(sites, module_at(sites, addresses[0]), addresses[0]);
+  site->top_symbol = top ? top->name : "";
   site->frames = g_new0(char *, STACK_WORDS + 1);
   for (size_t i = 0; i < STACK_WORDS && addresses[i]; i++)
     site->frames[i] = frame_text(sites, addresses[i]);

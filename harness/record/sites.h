@@ -7,8 +7,9 @@
 
 struct site {
   uint64_t addresses[STACK_WORDS];
-  unsigned number; /* from 1, in the order of first use */
-  GStrv frames;    /* each as a `site` line writes it */
+  unsigned number;        /* from 1, in the order of first use */
+  const char *top_symbol; /* the first frame's, mangled; "" if it has none */
+  GStrv frames;           /* each as a `site` line writes it */
 };
 
 struct sites;

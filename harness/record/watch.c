@@ -7,6 +7,7 @@ struct watch {
   struct audit *audit; /* NULL until the JVM is hooked */
   GThread *thread;
   GError *error;
+  GPtrArray *replies; /* they are checked at the end */
 
   GMutex lock; /* for the rest */
   GCond changed;
@@ -15,10 +16,11 @@ struct watch {
 };
 
 struct watch *watch_open(GError **error) {
-  struct session *session = session_open(FOR_AUDIT, error);
+  struct session *session = session_open(FOR_AUDIT, 1, error);
   if (!session) return NULL;
   struct watch *watch = g_new0(struct watch, 1);
   watch->session = session;
+  watch->replies = g_ptr_array_new_with_free_func(g_free);
   g_mutex_init(&watch->lock);
   g_cond_init(&watch->changed);
   return watch;
@@ -30,6 +32,7 @@ void watch_free(struct watch *watch) {
   audit_free(watch->audit);
   session_free(watch->session);
   g_clear_error(&watch->error);
+  g_ptr_array_unref(watch->replies);
   g_cond_clear(&watch->changed);
   g_mutex_clear(&watch->lock);
   g_free(watch);
@@ -49,17 +52,17 @@ static void serve_look(struct watch *watch) {
 
 static void *follow(void *pointer) {
   struct watch *watch = pointer;
-  if (session_next_jvm(watch->session, &watch->error)) {
-    watch->audit = audit_new(watch->session);
-    for (struct live_event event; session_next(watch->session, &event);) {
-      audit_take_event(watch->audit, &event);
-      if (event.kind == LIVE_IDLE) serve_look(watch);
-    }
-    audit_is_complete(watch->audit, &watch->error);
+  if (session_next_jvm(watch->session, &watch->error))
+    watch->audit = audit_new(watch->session, &watch->error);
+  for (struct live_event event; watch->audit && session_next(watch->session, &event);) {
+    audit_take_event(watch->audit, &event);
+    if (event.kind == LIVE_IDLE) serve_look(watch);
   }
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&watch->lock);
+  g_mutex_lock(&watch->lock);
   watch->has_ended = true;
   g_cond_broadcast(&watch->changed);
+  g_mutex_unlock(&watch->lock);
+  session_finish(watch->session);
   return NULL;
 }
 
@@ -75,9 +78,19 @@ void watch_look(struct watch *watch) {
   while (watch->look != NO_LOOK && !watch->has_ended) g_cond_wait(&watch->changed, &watch->lock);
 }
 
+void watch_take_report(struct watch *watch, const char *reply) {
+  g_ptr_array_add(watch->replies, g_strdup(reply));
+}
+
 const GPtrArray *watch_finish(struct watch *watch, GError **error) {
   g_thread_join(g_steal_pointer(&watch->thread));
-  if (!watch->error) return audit_result(watch->audit)->findings;
-  g_propagate_error(error, g_steal_pointer(&watch->error));
-  return NULL;
+  if (watch->error) {
+    g_propagate_error(error, g_steal_pointer(&watch->error));
+    return NULL;
+  }
+  const struct audit_result *result = audit_result(watch->audit);
+  if (result->has_started && !session_saw_tracking(watch->session, error)) return NULL;
+  for (size_t i = 0; i < watch->replies->len; i++)
+    audit_take_report(watch->audit, watch->replies->pdata[i]);
+  return audit_conclude(watch->audit, error) ? result->findings : NULL;
 }

@@ -21,9 +21,11 @@ void watch_follow(struct watch *watch, pid_t child);
 
 /* Checks the laws now, and returns once each difference is judged: at once in a healthy JVM. */
 void watch_look(struct watch *watch);
+/* The report in this reply, if it has one, must add up. */
+void watch_take_report(struct watch *watch, const char *reply);
 
-/* Waits for the child's end. The findings belong to the watch. NULL if the audit itself failed; a
- * JVM that ended before its tracker started just has none. */
+/* Waits for the child's end. The findings belong to the watch. NULL if the audit itself failed,
+ * or the JVM started up with its tracker off. One that refused to start just has none. */
 const GPtrArray *watch_finish(struct watch *watch, GError **error);
 
 #endif

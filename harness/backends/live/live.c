@@ -122,7 +122,9 @@ static struct step_result work(struct live *live, const struct op *op) {
 }
 
 static struct step_result jcmd(struct live *live, const char *command, GString *reply) {
-  return process_jcmd(live->run->process, command, reply) ? step_status(NMT_OK) : lose_jvm(live);
+  if (!process_jcmd(live->run->process, command, reply)) return lose_jvm(live);
+  if (live->run->watch) watch_take_report(live->run->watch, reply->str);
+  return step_status(NMT_OK);
 }
 
 /* A misspelt command must not pass for one that has nothing to say. */
@@ -165,6 +167,7 @@ static struct step_result end_jvm(struct live *live, uint64_t status, GString *p
   run->is_over = true;
   g_autofree char *output = printed ? process_output(run->process) : NULL;
   if (printed) g_string_append(printed, output);
+  if (printed && run->watch) watch_take_report(run->watch, output);
   return step_status(NMT_OK);
 }
 

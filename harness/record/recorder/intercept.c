@@ -16,11 +16,12 @@ enum {
   CALLS_BETWEEN_FIGURES = 1024,
   ARENA_PATIENCE_SECONDS = 2,
   MILLISECONDS_BETWEEN_PROBES = 250,
+  REMEMBERED_STACKS = 1 << 14,
   RUNS_ALONE = HOOK_SENDS_BEFORE | HOOK_SENDS_AFTER,
 };
 
 static _Thread_local struct hooked_call *innermost __attribute__((tls_model("initial-exec")));
-static pthread_mutex_t order = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static _Thread_local bool is_probing __attribute__((tls_model("initial-exec")));
 static pthread_mutex_t arena_order = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static unsigned unfinished_calls, calls_since_figures; /* under `order` */
 
@@ -29,7 +30,9 @@ static bool lock_arenas(void) {
   struct timespec deadline;
   clock_gettime(CLOCK_REALTIME, &deadline);
   deadline.tv_sec += ARENA_PATIENCE_SECONDS;
-  return pthread_mutex_timedlock(&arena_order, &deadline) == 0;
+  if (pthread_mutex_timedlock(&arena_order, &deadline) == 0) return true;
+  send_message((struct message){.kind = MESSAGE_ARENAS_OUT_OF_ORDER}, NULL);
+  return false;
 }
 
 /* A stack that HotSpot took inside a hooked function has the interceptor in place of that
@@ -46,8 +49,8 @@ static void restore_callers(uintptr_t *frames, const struct hooked_call *enclosi
 
 /* Below detail level, the argument is there but holds garbage. */
 static uintptr_t *stack_of(const struct hooked_call *call) {
-  unsigned argument = channel->plan.hooks[call->hook].stack_argument;
-  bool is_detail = *(const uint32_t *)channel->plan.level == JVM_LEVEL_DETAIL;
+  unsigned argument = plan.hooks[call->hook].stack_argument;
+  bool is_detail = *(const uint32_t *)plan.level == JVM_LEVEL_DETAIL;
   return argument && is_detail ? (uintptr_t *)call->arguments[argument - 1] : NULL;
 }
 
@@ -55,7 +58,7 @@ static void send_call(const struct hooked_call *call, uint64_t result) {
   struct message message = {MESSAGE_CALL, (uint8_t)call->hook,
                             call->outer ? (uint8_t)call->outer->hook : NO_HOOK, .result = result};
   memcpy(message.arguments, call->arguments, sizeof message.arguments);
-  unsigned text_argument = channel->plan.hooks[call->hook].text_argument;
+  unsigned text_argument = plan.hooks[call->hook].text_argument;
   if (text_argument) {
     uint64_t text[TEXT_WORDS] = {0};
     strncpy((char *)text, (const char *)call->arguments[text_argument - 1], sizeof text - 1);
@@ -68,13 +71,19 @@ static void send_call(const struct hooked_call *call, uint64_t result) {
   }
 }
 
-/* Other threads go on meanwhile. */
-static void send_and_wait(enum message_kind kind) {
-  pthread_mutex_lock(&order);
-  send_message((struct message){.kind = (uint8_t)kind}, NULL);
-  pthread_mutex_unlock(&order);
-  wait_until_read();
-  while (channel_is_open() && channel->holds_jvm) wait_for_scn();
+/* Most blocks come from a few stacks, and pass without a lock. A forgotten one is just sent again.
+ * An empty stack is always new, since all of them look alike. */
+static bool has_new_stack(const struct hooked_call *call) {
+  static _Atomic uint64_t hashes[REMEMBERED_STACKS];
+  const uintptr_t *stack = stack_of(call);
+  if (!stack || !stack[0]) return stack;
+  const uint64_t odd_factor = 0x9e3779b97f4a7c15;
+  uint64_t hash = (uint8_t)call->arguments[plan.hooks[call->hook].stack_argument - 2]; /* the tag */
+  for (size_t i = 0; i < STACK_WORDS; i++) hash = (hash * odd_factor + stack[i]) * odd_factor;
+  _Atomic uint64_t *slot = &hashes[(hash >> 32) % REMEMBERED_STACKS];
+  if (*slot == hash) return false;
+  *slot = hash;
+  return true;
 }
 
 static int64_t milliseconds_now(void) {
@@ -83,44 +92,53 @@ static int64_t milliseconds_now(void) {
   return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-static _Alignas(16) char own_baseline[MOST_BASELINE_BYTES];
-
-/* By the first hooked call the JVM's baseline is constructed, and still empty. */
-static void copy_empty_baseline(void) {
-  memcpy(own_baseline, (void *)channel->plan.baseline.address, channel->plan.baseline.bytes);
+/* MemTracker::report(true, a stringStream on `text`, 1). It allocates nothing. */
+static void write_summary(uint64_t text[MOST_REPORT_WORDS]) {
+  static _Alignas(16) word stream[OBJECT_WORDS];
+  ((void (*)(void *, void *, size_t))plan.new_stream)(stream, text,
+                                                      MOST_REPORT_WORDS * sizeof *text);
+  is_probing = true;
+  ((void (*)(bool, void *, size_t))plan.write_report)(true, stream, 1);
+  is_probing = false;
 }
 
-/* Takes a summary as a report does, which makes the tracker look for resident stack pages. */
+/* Takes a summary, which also makes the tracker look for resident stack pages. */
 static void probe(bool is_last) {
   static pthread_mutex_t probing = PTHREAD_MUTEX_INITIALIZER;
   static int64_t next_time;
-  if (*(const uint32_t *)channel->plan.level < JVM_LEVEL_SUMMARY) return;
-  if (!((bool (*)(void))channel->plan.is_started)()) return; /* a summary reads the metaspace */
+  static uint64_t text[MOST_REPORT_WORDS];
+  if (*(const uint32_t *)plan.level < JVM_LEVEL_SUMMARY) return;
+  if (!((bool (*)(void))plan.is_started)()) return; /* a summary reads the metaspace */
   if ((is_last ? pthread_mutex_lock(&probing) : pthread_mutex_trylock(&probing)) != 0) return;
   if (is_last || milliseconds_now() >= next_time) {
-    send_and_wait(MESSAGE_BEFORE_PROBE);
-    ((void (*)(void *, bool))channel->plan.take_baseline)(own_baseline, true);
-    send_and_wait(is_last ? MESSAGE_LAST_PROBE : MESSAGE_AFTER_PROBE);
+    send_message((struct message){.kind = MESSAGE_BEFORE_PROBE}, NULL);
+    wait_until_read();
+    write_summary(text);
+    uint32_t words = (uint32_t)(strlen((char *)text) / sizeof *text + 1);
+    send_message(
+        (struct message){MESSAGE_AFTER_PROBE, .following_words = words, .arguments = {is_last}},
+        text);
+    wait_until_read();
     next_time = is_last ? INT64_MAX : milliseconds_now() + MILLISECONDS_BETWEEN_PROBES;
   }
   pthread_mutex_unlock(&probing);
 }
 
 static void start_call(struct hooked_call *call) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  if (channel->plan.take_baseline) pthread_once(&once, copy_empty_baseline);
+  if (call->flags & HOOK_NOTES_ENTRY || (call->flags & HOOK_NOTES_NEW_STACK && has_new_stack(call)))
+    send_call(call, (uintptr_t)call);
   if (call->flags & (HOOK_MAY_PROBE | HOOK_ENDS_THE_JVM)) probe(call->flags & HOOK_ENDS_THE_JVM);
   if (call->flags & HOOK_CHANGES_ARENAS && !lock_arenas())
     call->flags &= ~(uint64_t)HOOK_CHANGES_ARENAS; /* a later call sends its change */
   if (!(call->flags & (RUNS_ALONE | HOOK_DELAYS_FIGURES))) return;
   pthread_mutex_lock(&order);
   unfinished_calls++;
-  if (call->flags & HOOK_SENDS_BEFORE) send_call(call, 0);
-  if (call->flags & HOOK_WAITS && !call->outer) wait_until_read();
+  if (call->flags & HOOK_SENDS_BEFORE) send_call(call, (uintptr_t)call);
   if (!(call->flags & RUNS_ALONE)) pthread_mutex_unlock(&order);
 }
 
 static void finish_call(const struct hooked_call *call, uint64_t result) {
+  if (call->flags & HOOK_NOTES_RETURN) send_call(call, result);
   if (call->flags & HOOK_CHANGES_ARENAS) {
     pthread_mutex_lock(&order);
     send_arena_changes();
@@ -141,10 +159,13 @@ static void finish_call(const struct hooked_call *call, uint64_t result) {
   pthread_mutex_unlock(&order);
 }
 
+static word return_zero(void) { return 0; }
+
 void before_call(struct hooked_call *call, const struct registers *registers) {
   int callers_errno = errno;
-  const struct hook *hook = &channel->plan.hooks[call->hook];
-  call->moved_function = hook->moved_function;
+  const struct hook *hook = &plan.hooks[call->hook];
+  bool is_left_out = is_probing && hook->flags & HOOK_IS_LEFT_OUT_OF_PROBES;
+  call->moved_function = is_left_out ? (uintptr_t)return_zero : hook->moved_function;
   memcpy(call->arguments, registers->arguments, sizeof call->arguments);
   call->outer = innermost;
   call->flags = channel_is_open() ? hook->flags : 0;
@@ -164,7 +185,7 @@ void after_call(struct hooked_call *call, const struct registers *registers) {
 
 /* Other threads may still run, so the recording ends where these figures were read. */
 void end_recording(void) {
-  if (getpid() != channel->jvm_pid || !channel_is_open()) return;
+  if (!channel_is_open()) return;
   bool has_arenas = lock_arenas();
   pthread_mutex_lock(&order);
   if (unfinished_calls == 0) send_figures();
@@ -172,5 +193,4 @@ void end_recording(void) {
   pthread_mutex_unlock(&order);
   if (has_arenas) pthread_mutex_unlock(&arena_order);
   wait_until_read();
-  while (channel_is_open() && channel->holds_jvm) wait_for_scn();
 }

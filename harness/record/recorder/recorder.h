@@ -4,19 +4,27 @@
 
 #include "record/channel.h"
 
-/* NULL unless this process is being recorded. */
+/* NULL unless this process is being recorded. A forked child keeps the hooks, and so the plan. */
 extern struct channel *channel;
+extern struct plan plan;
 
-static inline bool channel_is_open(void) { return channel->state == CHANNEL_OPEN; }
+static inline bool channel_is_open(void) { return channel && channel->is_open; }
 
-/* Sleeps for a moment, and closes the channel if scn has gone. */
-void wait_for_scn(void);
-void wait_until_read(void);
+/* Sleeps for a moment. False if scn has gone, which closes the channel. */
+bool wait_for_scn(void);
 
-/* The caller of these three holds the lock that orders messages. */
+/* A recursive lock, which puts messages in order. */
+extern pthread_mutex_t order;
 void send_message(struct message message, const void *following);
+/* Returns once scn has dealt with all that is sent, and does not hold the JVM. */
+void wait_until_read(void);
+/* The caller of these two holds `order`. */
 void send_arena_changes(void);
 void send_figures(void);
+
+/* libjvm.so calls these in place of libc's. */
+void *noted_mmap(void *address, size_t bytes, int access, int flags, int descriptor, off_t offset);
+int noted_munmap(void *address, size_t bytes);
 
 void end_recording(void);
 
