@@ -2,10 +2,15 @@
 # What ci/coverage --jvm and ci/mutate --jvm share: their options, the library, and its instructions.
 
 STRENGTH=$SOURCE/ci/strength
-jdk='' scenarios=() baseline=() operands=()
+jdk='' scenarios=() baseline=() operands=() least=0
 
 # take_option OPTION VALUE: one of the options that both scripts have.
 take_option() {
+  if [[ $1 == --floor ]]; then
+    [[ $2 =~ ^([0-9]{1,2}(\.[0-9]+)?|100)$ ]] || die "$1 needs a percentage, such as 85"
+    least=$2
+    return
+  fi
   [[ -n ${2:-} ]] || die "$1 needs a path"
   [[ -e $2 ]] || die "$1: there is no $2"
   case $1 in

@@ -1,15 +1,16 @@
-# Reads the unused functions, and then sums up the verdicts of mutate-hotspot.sh, which come by
-# function. Exits with 1 below `goal`.
+# Reads the unused functions and the places of the jumps, and then sums up the verdicts of
+# mutate-hotspot.sh, which come by function. Exits with 1 below `floor`.
 
 BEGIN { FS = "\t" }
 
 FILENAME == "unused" { unused[$1]; next }
+FILENAME == "lines" { place[$1] = $2 ", "; next }
 
 $1 == "not reached" && $2 in unused { $1 = "unused" }
 !tried[$2]++ { names[++name_count] = $2 }
 { by_verdict[$1]++; tried_of_kind[$5]++ }
 $1 == "caught" { caught[$2]++; caught_of_kind[$5]++; next }
-{ survivors[$2] = survivors[$2] sprintf("%16s: 0x%s (+%d), %s\n", $1, $4, $3, $6) }
+{ survivors[$2] = survivors[$2] sprintf("%16s: %s0x%s (+%d), %s\n", $1, place[$4], $4, $3, $6) }
 
 END {
   for (i = 1; i <= name_count; i++)
@@ -20,7 +21,7 @@ END {
          tried_of_kind["negated"], caught_of_kind["boundary"], tried_of_kind["boundary"]
   printf "Survivors: %d in functions that the library never calls, %d not reached, %d not noticed\n",
          by_verdict["unused"], by_verdict["not reached"], by_verdict["not noticed"]
-  if (100 * by_verdict["caught"] >= goal * FNR) exit 0
-  printf "This is below the goal of %d%%\n", goal
+  if (100 * by_verdict["caught"] >= floor * FNR) exit 0
+  printf "This is below the floor of %s%%\n", floor
   exit 1
 }

@@ -1,7 +1,6 @@
 # shellcheck shell=bash disable=SC2154 # ci/mutate and hotspot.sh set the variables
 # ci/mutate --jvm: changes one conditional jump at a time in a copy of a libjvm.so.
 
-HOTSPOT_GOAL=60
 BREAKPOINT=cc
 declare -A green_alone
 
@@ -133,6 +132,7 @@ mutate_hotspot() {
   require_green run_on_copy "${scenarios[@]}"
   : >unused
   ! grep -q '^not reached' verdicts || list_unused
-  awk -v seed="$seed" -v possible="$(wc -l <faults)" -v goal="$HOTSPOT_GOAL" \
-    -f "$STRENGTH/jump-rates.awk" unused verdicts
+  cut -f 4 verdicts | "$SOURCE_LINES" places "$library" >lines 2>/dev/null || : # with no DWARF
+  awk -v seed="$seed" -v possible="$(wc -l <faults)" -v floor="$least" \
+    -f "$STRENGTH/jump-rates.awk" unused lines verdicts
 }

@@ -1,7 +1,6 @@
 # shellcheck shell=bash disable=SC2154 # ci/mutate and hotspot.sh set the variables
 # ci/mutate without --jvm: changes one line at a time in a copy of nmt/, and runs libnmt's tests.
 
-LIBNMT_GOAL=95
 # A build and the tests to run in it, cheapest first. A fault goes on until one of them catches it.
 STAGES=(plain/scenarios plain/tests asan/scenarios asan/tests tsan/threads)
 declare -A cpu_seconds
@@ -76,7 +75,7 @@ name_files() {
 }
 
 print_rates() {
-  sort verdicts | awk -v seed="$seed" -v possible="$(wc -l <faults)" -v goal="$LIBNMT_GOAL" \
+  sort verdicts | awk -v seed="$seed" -v possible="$(wc -l <faults)" -v floor="$least" \
     -v stages="${STAGES[*]}" '
     !tried[$1]++ { files[++file_count] = $1 }
     $2 != "survived" { caught[$1]++; all_caught++; by_stage[$2]++ }
@@ -88,8 +87,8 @@ print_rates() {
              all_caught, NR, 100 * all_caught / NR, seed, possible
       stage_count = split(stages, names, " ")
       for (i = 1; i <= stage_count; i++) printf "%4d first by %s\n", by_stage[names[i]], names[i]
-      if (100 * all_caught >= goal * NR) exit 0
-      printf "This is below the goal of %d%%\n", goal
+      if (100 * all_caught >= floor * NR) exit 0
+      printf "This is below the floor of %s%%\n", floor
       exit 1
     }'
 }

@@ -20,25 +20,25 @@ test_a_fault_is_caught_only_by_a_scenario_that_checks_its_effect() {
   local before
   before=$(find "$JDK/" -name libjvm.so -exec cksum {} +)
   write_scenario 'expect mtTest.mmap.committed == 48K'
-  exits 1 measure mutate VirtualMemory::update_peak
+  exits 0 measure mutate VirtualMemory::update_peak
   out_has "not noticed: 0x"
   cp "$OUT" blind
   write_scenario 'expect mtTest.mmap.peak == 48K'
-  exits 1 measure mutate VirtualMemory::update_peak
+  exits 0 measure mutate VirtualMemory::update_peak
   holds test "$(grep -c 'not noticed' "$OUT")" -lt "$(grep -c 'not noticed' blind)"
   holds test "$(find "$JDK/" -name libjvm.so -exec cksum {} +)" = "$before"
 }
 
 test_a_function_that_no_scenario_calls_has_only_survivors() {
   write_scenario 'expect mtTest.mmap.peak == 48K'
-  exits 1 measure mutate --count 3 MemSummaryDiffReporter::
+  exits 1 measure mutate --floor 1 --count 3 MemSummaryDiffReporter::
   out_has "0 of 3 faults caught (0.0%)"
   out_has "0 in functions that the library never calls, 3 not reached, 0 not noticed"
 }
 
-test_a_run_that_meets_the_goal_passes() {
+test_a_run_that_meets_its_floor_passes() {
   printf '%s\n' 'reserve heap 1M tag=mtTest' 'commit heap 4K' 'commit heap+8K 4K' 'report detail' >a.scn
-  exits 0 measure mutate ReservedMemoryRegion::committed_size
+  exits 0 measure mutate --floor 100 ReservedMemoryRegion::committed_size
   out_has "(100.0%)"
 }
 

@@ -118,15 +118,15 @@ END
 END
 }
 
-test_every_kind_of_test_counts_and_survivors_fail_the_goal() {
+test_every_kind_of_test_counts_and_survivors_fail_a_floor() {
   make_small_project
-  exits 1 ci/mutate
+  exits 1 ci/mutate --floor 95
   out_has "nmt/numbers.c:5: survived: off by one"
   out_has "+int unchecked = 2;"
   out_has "4 of 5 faults caught (80.0%)"
   local stage
   for stage in plain/scenarios plain/tests asan/tests tsan/threads; do out_has "1 first by $stage"; done
-  out_has "below the goal of 95%"
+  out_has "below the floor of 95%"
 }
 
 test_tests_that_fail_with_no_fault_are_an_error() {

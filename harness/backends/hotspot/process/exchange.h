@@ -2,7 +2,7 @@
 #ifndef SCN_HOTSPOT_PROCESS_EXCHANGE_H
 #define SCN_HOTSPOT_PROCESS_EXCHANGE_H
 
-#include "support/cli.h"
+#include "hotspot/library.h"
 
 struct shared_page {
   double time_limit_seconds; /* set by scn for each scenario; the server sets the rest */
@@ -37,5 +37,11 @@ bool await_either(int first, int second, double seconds);
 
 void replace_contents(int file, const void *data, size_t bytes);
 GBytes *read_contents(int file);
+
+/* Makes a process that was just forked a server, which loads the library and forks a child for each
+ * scenario. `runtime` is a C runtime's folder, or NULL. Its first turn leaves lines in the file:
+ * the JDK's version and then the tags that no profile has, or else why it cannot serve. */
+G_NORETURN void serve(struct library *library, const char *runtime,
+                      const struct exchange *exchange);
 
 #endif

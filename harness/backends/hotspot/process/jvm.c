@@ -1,9 +1,8 @@
 #include "backends/hotspot/process/jvm.h"
 
 #include "backends/hotspot/drive/driver.h"
+#include "backends/hotspot/process/exchange.h"
 #include "backends/hotspot/process/locate.h"
-#include "backends/hotspot/process/runtime.h"
-#include "backends/hotspot/process/server.h"
 #include "backends/live/live.h"
 
 #include <errno.h>

@@ -1,7 +1,6 @@
-#include "backends/hotspot/process/server.h"
-
 #include "backends/hotspot/drive/driver.h"
-#include "backends/hotspot/process/runtime.h"
+#include "backends/hotspot/process/exchange.h"
+#include "backends/hotspot/process/locate.h"
 #include "replay/replay.h"
 
 #include <errno.h>
