@@ -20,10 +20,9 @@ list_executed() {
   [[ -s executed ]] || die "callgrind saw nothing of $library run:" "$(cat output profiles/log.*)"
 }
 
-# Puts the debug file of a build from ci/fetch-jdks beside its library, under the name in its
-# .gnu_debuglink. Debian keeps only its current build's.
+# For a build from ci/fetch-jdks. Debian keeps only its current build's.
 fetch_debug_file() (
-  [[ $library == "$(realpath -m "$JDKS")"/debian/* && ! -e ${library%.so}.debuginfo ]] || return 0
+  [[ $library == "$(realpath -m "$JDKS")"/debian/* && ! -e $home/$FETCHED_DWARF ]] || return 0
   # shellcheck source=ci/debian-jdk.sh
   source "$SOURCE/ci/debian-jdk.sh"
   local release id
@@ -32,9 +31,9 @@ fetch_debug_file() (
   note "fetching the debug file of JDK $release, in a package of about 400 MB"
   read_package_lists "$release"
   unpack "$work/debug" "openjdk-$release-dbg"
-  mv "$work/debug/usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug" "$work/debuginfo" 2>/dev/null ||
+  mv "$work/debug/usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug" "$home/partial" 2>/dev/null ||
     die "Debian has moved on from this build; run ci/fetch-jdks --refresh $release"
-  mv "$work/debuginfo" "${library%.so}.partial" && mv "${library%.so}".{partial,debuginfo}
+  mv "$home/partial" "$home/$FETCHED_DWARF"
 )
 
 run_scenarios() {
@@ -59,7 +58,7 @@ cover_lines() {
   prepare_library
   fetch_debug_file
   run_scenarios
-  "$SOURCE_LINES" lcov "$library" "$sources" <executed >lines.info
+  source_lines lcov "$sources" <executed >lines.info
   [[ -s lines.info ]] || die "the DWARF of $library has none of NMT's sources"
   [[ -z $tracefile ]] || cp lines.info "$tracefile"
   [[ -z $source_tree ]] || (cd "$source_tree" && quietly genhtml "$tracefile" -o "$tracefile.html")

@@ -2,6 +2,8 @@
 # What ci/coverage --jvm and ci/mutate --jvm share: their options, the library, and its instructions.
 
 STRENGTH=$SOURCE/ci/strength
+# In a JDK's home. Beside the library the JVM would find it, and read it for each frame of a report.
+FETCHED_DWARF=libjvm.dwarf
 jdk='' scenarios=() baseline=() operands=() least=0
 
 # take_option OPTION VALUE: one of the options that both scripts have.
@@ -87,7 +89,15 @@ prepare_library() {
   find_library
 }
 
-# The same, and lists the instructions. `symbols` is the library, or its debug file if it is stripped.
+# source_lines MODE [PATTERN]: see tests/strength/source_lines.c.
+source_lines() {
+  local file=$home/$FETCHED_DWARF
+  [[ -f $file ]] || file=$library
+  "$SOURCE_LINES" "$1" "$file" "${@:2}"
+}
+
+# The same as prepare_library, and lists the instructions. `symbols` is the library, or its debug file
+# if it is stripped.
 prepare_hotspot() {
   prepare_library
   symbols=$("$SOURCE_LINES" symbols "$library")

@@ -132,7 +132,7 @@ mutate_hotspot() {
   require_green run_on_copy "${scenarios[@]}"
   : >unused
   ! grep -q '^not reached' verdicts || list_unused
-  cut -f 4 verdicts | "$SOURCE_LINES" places "$library" >lines 2>/dev/null || : # with no DWARF
+  cut -f 4 verdicts | source_lines places >lines 2>/dev/null || : # with no DWARF
   awk -v seed="$seed" -v possible="$(wc -l <faults)" -v floor="$least" \
     -f "$STRENGTH/jump-rates.awk" unused lines verdicts
 }
