@@ -128,14 +128,30 @@ bool bind_names(struct parser *parser, struct op *op) {
   return !parser->new_name_start || bind_new_name(parser, op);
 }
 
-/* "FUNCTION in LIBRARY", as reports put it, or only a function. */
-static struct named_frame *new_named_frame(const char *word) {
-  struct named_frame *frame = g_malloc0(sizeof *frame + strlen(word) + 1);
-  char *joint = g_strrstr(memcpy(frame->function, word, strlen(word) + 1), " in ");
+static void cut_library(struct named_frame *frame) {
+  char *joint = g_strrstr(frame->function, " in ");
   const char *library = joint ? joint + strlen(" in ") : "";
-  if (joint == frame->function || !*library || strchr(library, ' ')) return frame;
+  if (joint == frame->function || !*library || strchr(library, ' ')) return;
   *joint = '\0';
   if (strcmp(library, "libjvm.so") != 0) frame->library = library;
+}
+
+static void cut_offset(struct named_frame *frame) {
+  char *joint = g_strrstr(frame->function, "+0x");
+  guint64 offset = 0;
+  if (!joint || joint == frame->function ||
+      !g_ascii_string_to_unsigned(joint + strlen("+0x"), 16, 0, INT_MAX, &offset, NULL))
+    return;
+  *joint = '\0';
+  frame->offset = (int)offset;
+}
+
+/* "FUNCTION+0xOFFSET in LIBRARY", as reports put it. Only the function is needed. */
+static struct named_frame *new_named_frame(const char *word) {
+  struct named_frame *frame = g_malloc0(sizeof *frame + strlen(word) + 1);
+  memcpy(frame->function, word, strlen(word) + 1);
+  cut_library(frame);
+  cut_offset(frame);
   return frame;
 }
 

@@ -28,6 +28,7 @@ enum embedded_part {
 
 struct named_frame {
   const char *library; /* NULL for the VM's own; it lies behind the function */
+  int offset;          /* into the function */
   char function[];
 };
 

@@ -4,6 +4,7 @@
 
 #include "language/scenario.h"
 #include "record/child.h"
+#include "record/recorded_golden.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,9 +25,10 @@ struct numbering {
 struct recording {
   const struct recording_options *options;
   const struct build *jvm;
+  const nmt_profile *profile; /* the JVM's, which outlasts the session */
   const char *command;
   int file;
-  bool made_file, lost_arena_order;
+  bool made_file, has_reports, lost_arena_order;
   int write_errno;
   enum ending ending;
   struct numbering blocks, files;
@@ -101,6 +103,7 @@ static void hold_call(struct recording *recording, const struct tracker_call *ca
   const char *name = number ? numbered_name(buffer, is_block ? 'b' : 'f', number) : range_name;
   append_call(recording->held, call, (struct naming){.name = name});
   recording->held_operations++;
+  recording->has_reports |= call->op.verb == VERB_REPORT;
 }
 
 /* A pipe or a device has nothing to cut. */
@@ -269,6 +272,7 @@ static bool run(struct recording *recording, int *status, GError **error) {
   bool is_written = session_next_jvm(session, error);
   if (is_written) {
     recording->jvm = session_jvm(session);
+    recording->profile = recording->jvm->profile;
     recording->command = session_followed_jvm(session)->command;
     follow(recording, session);
     is_written =
@@ -290,6 +294,9 @@ bool record_jvm(const struct recording_options *options, int *status, GError **e
   recording->held = g_string_new(NULL);
   bool is_written = run(recording, status, error);
   close(recording->file);
+  is_written =
+      is_written &&
+      renew_golden(options->path, recording->has_reports ? recording->profile : NULL, error);
   if (recording->made_file && recording->bytes == 0) unlink(options->path);
   g_string_free(recording->held, TRUE);
   clear_numbering(&recording->files);

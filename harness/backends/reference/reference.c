@@ -29,6 +29,7 @@ static void name_frame(void *self, uintptr_t address, nmt_frame_name *name) {
   const struct named_frame *frame = scenario_frame(((struct backend *)self)->scenario, address);
   if (!frame) return;
   g_strlcpy(name->function, frame->function, sizeof name->function);
+  name->offset = (size_t)frame->offset;
   if (frame->library) g_strlcpy(name->library, frame->library, sizeof name->library);
 }
 

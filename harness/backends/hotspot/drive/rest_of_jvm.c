@@ -44,7 +44,9 @@ static bool give_name(const char *name, char *buffer, int capacity, int *offset)
 
 static bool name_function(word address, char *buffer, int capacity, int *offset) {
   const struct named_frame *frame = running ? scenario_frame(running, address) : NULL;
-  return give_name(frame ? frame->function : NULL, buffer, capacity, offset);
+  bool is_named = give_name(frame ? frame->function : NULL, buffer, capacity, offset);
+  if (frame && offset) *offset = frame->offset;
+  return is_named;
 }
 
 static bool name_library(word address, char *buffer, int capacity, int *offset) {

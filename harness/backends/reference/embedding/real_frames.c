@@ -88,13 +88,15 @@ nmt_stack site_of_real_stack(const nmt_stack *stack) {
   return site;
 }
 
-static void replace_frame(GString *text, size_t number, const char *function, const char *gap) {
+static void replace_frame(GString *text, size_t number, const struct named_frame *named,
+                          const char *gap) {
   const struct real_frame *frame = &frames[number];
   g_autofree char *real =
       g_strdup_printf("[0x%016" PRIxPTR "]%s%s+0x%" PRIxPTR "\n", frame->return_address, gap,
                       frame->name, frame->return_address - (uintptr_t)frame->function);
   g_autofree char *shown =
-      g_strdup_printf("[0x%016" PRIxPTR "]%s%s+0x0\n", named_frame_address(number), gap, function);
+      g_strdup_printf("[0x%016" PRIxPTR "]%s%s+0x%x\n", named_frame_address(number), gap,
+                      named->function, (unsigned)named->offset);
   g_auto(GStrv) parts = g_strsplit(text->str, real, -1); /* g_string_replace is quadratic */
   g_autofree char *replaced = g_strjoinv(shown, parts);
   g_string_assign(text, replaced);
@@ -103,7 +105,7 @@ static void replace_frame(GString *text, size_t number, const char *function, co
 void show_scenario_frames(GString *text, const struct scenario *scenario) {
   for (size_t i = 0; text->len > 0 && i < MIN(scenario->named_frames->len, MOST_REAL_FRAMES); i++) {
     const struct named_frame *frame = scenario_frame(scenario, named_frame_address(i));
-    replace_frame(text, i, frame->function, "");
-    replace_frame(text, i, frame->function, " ");
+    replace_frame(text, i, frame, "");
+    replace_frame(text, i, frame, " ");
   }
 }
