@@ -180,6 +180,11 @@ const char *why_cannot_run(const struct scenario *scenario, const struct jvm *jv
 char *reason_to_skip(const struct scenario *scenario, const nmt_profile *profile,
                      const struct jvm *jvm, bool has_baseline) {
   if (why_cannot_run(scenario, jvm)) return g_strdup(why_cannot_run(scenario, jvm));
+  /* A stored outcome must not depend on the machine. Any other run still has the threads take
+   * turns. */
+  if (jvm && has_baseline && scenario_op(scenario, scenario->ops->len - 1)->depends_on_timing &&
+      lack_of_cpus())
+    return g_strdup(lack_of_cpus());
   /* A build may have tags that its nearest profile lacks, if the reference need not follow. */
   return has_baseline || scenario->is_hotspot_only
              ? g_strdup(scenario->skip_reasons[profile_index(profile)])

@@ -100,16 +100,6 @@ word succeeds_or_dies(const struct symbol *symbol, const word arguments[MOST_ARG
   return true;
 }
 
-word find_site_by_marker(const struct symbol *symbol, const word arguments[MOST_ARGUMENTS]) {
-  word stack = arguments[0], tag = arguments[1], marker = 0;
-  return WITH(stack, (word)&marker, tag);
-}
-
-word find_site_by_bucket(const struct symbol *symbol, const word arguments[MOST_ARGUMENTS]) {
-  word stack = arguments[0], tag = arguments[1], bucket = 0, place = 0;
-  return WITH(stack, (word)&bucket, (word)&place, tag);
-}
-
 /* The kind only sorts the compiler's statistics. */
 word new_arena_of_some_kind(const struct symbol *symbol, const word arguments[MOST_ARGUMENTS]) {
   word arena = arguments[0], tag = arguments[1], bytes = arguments[2], kind = 0;

@@ -20,6 +20,7 @@ enum binding {
   BIND_START_TRACKER, /* level */
   BIND_LEVEL,
   BIND_LAUNCHER_LEVEL,
+  BIND_EARLY_BLOCKS,
   BIND_STACK_WALKABLE,
   BIND_CREATE_POOLS,
   BIND_CREATE_POOL_LOCK,
@@ -55,6 +56,7 @@ enum binding {
   BIND_SNAPSHOT_LIST, /* the next one before the tree, which the recorder does not hook */
   BIND_SNAPSHOT_REGIONS,
   BIND_SNAPSHOT_STACKS,
+  BIND_COPY_STACKS, /* a part of the copy of the tree, whose other parts are inline */
   BIND_PRINT_REGION,
   BIND_ADD_FILE_FIGURES,
   BIND_PRINT_FILES,
@@ -81,7 +83,8 @@ enum binding {
   BIND_FREE, /* block, tag */
   BIND_STRDUP,
   BIND_RECORD_MALLOC,
-  BIND_FIND_SITE, /* stack, tag */
+  BIND_FIND_SITE,
+  BIND_DROP_SITES,
   BIND_SET_LIMITS,
   BIND_DUMPING_FLAG,
   BIND_NEW_ARENA, /* arena, tag, bytes */

@@ -8,9 +8,9 @@
 adapter finish_launchers_start, with_scratch_object, with_map_lock, retag_whole_region;
 adapter split_then_retag, reserve_tag_last, reserve_with_hint, reserve_aligned_with_tag;
 adapter reserve_aligned_then_retag, reserve_aligned_in_no_file, reserve_at_tag_first;
-adapter reserve_at_tag_last, reserve_at_then_retag, reserve_at_in_no_file, find_site_by_marker;
+adapter reserve_at_tag_last, reserve_at_then_retag, reserve_at_in_no_file;
 adapter succeeds_or_dies;
-adapter find_site_by_bucket, new_arena_of_some_kind, report_if_tracking, store_int, store_word;
+adapter new_arena_of_some_kind, report_if_tracking, store_int, store_word;
 
 struct alternative {
   const char *name; /* the whole mangled name */

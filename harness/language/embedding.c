@@ -50,6 +50,8 @@ static const char *real_stack_problem(const struct scenario *scenario, const str
 }
 
 const char *embedding_problem(const struct scenario *scenario, const struct op *op) {
+  if (op->verb == VERB_START_TRACKING)
+    return "'start-tracking' does not go with 'embed', 'record-limit' or 'fail-every-record'";
   if (op->verb == VERB_TOGETHER)
     return "'together' does not go with 'embed', 'record-limit' or 'fail-every-record'";
   if (scenario->embeds[EMBED_REAL_STACKS] && op->verb == VERB_REPEAT && op->loop.site_step)

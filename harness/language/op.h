@@ -27,6 +27,7 @@ enum verb {
   VERB_FREE,
   VERB_ZERO_FILL,
   VERB_LIMIT,
+  VERB_START_TRACKING,
   VERB_ARENA,
   VERB_ARENA_ALLOC,
   VERB_ARENA_MARK,
@@ -130,6 +131,7 @@ struct op {
   uint8_t fails; /* NMT_OK unless it must be refused */
   bool has_address : 1, has_bytes : 1, has_tag : 1, has_site : 1;
   bool depends_on_timing : 1; /* it is in a `together` block, or after one */
+  bool is_early : 1;          /* it stands above `start-tracking` */
 };
 
 /* The `end` of a repeat or a `together` of a whole scenario. */

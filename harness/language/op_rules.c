@@ -69,6 +69,16 @@ const char *fail_alloc_problem(G_GNUC_UNUSED const struct parser *parser, const 
   return op->nth == 0 ? "N counts from 1, which is the next allocation" : NULL;
 }
 
+const char *start_problem(const struct parser *parser, G_GNUC_UNUSED const struct op *op) {
+  const struct scenario *scenario = parser->scenario;
+  if (parser->depth > 0) return "'start-tracking' cannot stand in a repeat";
+  if (scenario->ops->len == 0)
+    return parser->mistakes->len ? NULL
+                                 : "no operation stands above this line, so it tests nothing";
+  return scenario_op(scenario, 0)->is_early ? "a scenario has one 'start-tracking' line at most"
+                                            : NULL;
+}
+
 const char *explain_problem(const struct parser *parser, G_GNUC_UNUSED const struct op *op) {
   return parser->has_refusal ? NULL : "no earlier line has a fails= to explain";
 }
@@ -91,7 +101,11 @@ const char *op_problem(const struct parser *parser, const struct op *op) {
 const char *successor_problem(const struct op *op, const struct op *next) {
   if (op_is_hotspots_own(op) && !(next && op_has_flag(next, LOOKS_AT_TEXT)))
     return "no golden has this report, so an expect-line must follow it";
-  if (op->verb == VERB_FAIL_RECORDS && !(next && op_has_flag(next, IS_COMMAND)))
-    return "a baseline or a report must follow";
+  if (op->verb == VERB_FAIL_RECORDS && !(next && op_has_flag(next, MAKES_RECORDS)))
+    return "an operation must follow in which the tracker allocates, such as a malloc or a report";
+  if (op->is_early && !op_has_flag(op, RUNS_EARLY))
+    return "only blocks can stand above 'start-tracking'; move this below it";
+  if (op->is_early && op->fails && op->fails != NMT_ERR_OUT_OF_MEMORY)
+    return "above 'start-tracking' the only refusal is out-of-memory";
   return NULL;
 }

@@ -6,6 +6,6 @@
 
 verb_rule byte_run_problem, expect_problem, explain_problem, fail_alloc_problem, line_check_problem,
     mapping_problem, metaspace_problem, pages_problem, realloc_problem, report_problem,
-    together_problem;
+    start_problem, together_problem;
 
 #endif

@@ -80,6 +80,8 @@ static bool add_op(struct parser *parser, struct op *op) {
   if (scenario->operation_count > MOST_OPERATIONS) return fail_too_many_operations(parser);
 
   if (op->verb == VERB_PP) op->text = add_text(scenario, parser->pointer_text->str);
+  for (guint i = 0; op->verb == VERB_START_TRACKING && i < scenario->ops->len; i++)
+    g_array_index(scenario->ops, struct op, i).is_early = true;
   note_tag(scenario, op, op->tag);
   note_tag(scenario, op, op->high_tag);
   scenario->prints |= op_prints(op);

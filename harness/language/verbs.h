@@ -66,8 +66,10 @@ enum verb_flag {
   IS_COMMAND = 1 << 8,         /* of `jcmd VM.native_memory` */
   LOOKS_AT_TEXT = 1 << 9,      /* that the last verb with PRINTS printed */
   TESTS_LIBNMT = 1 << 10,
-  NOT_FUZZED = 1 << 11, /* though the other verbs of its family are */
-  RUNS_LIVE = 1 << 12,  /* it may stand in a live scenario, though it is not of FAMILY_LIVE */
+  NOT_FUZZED = 1 << 11,    /* though the other verbs of its family are */
+  RUNS_LIVE = 1 << 12,     /* it may stand in a live scenario, though it is not of FAMILY_LIVE */
+  RUNS_EARLY = 1 << 13,    /* it may stand above `start-tracking` */
+  MAKES_RECORDS = 1 << 14, /* the tracker may allocate for it, so `fail-records` may come before */
 };
 
 struct parser;

@@ -29,6 +29,7 @@ struct step {
   const char *text;
   void *object;        /* the block that `address` points into, or the arena or file to use */
   size_t object_bytes; /* of that block */
+  bool is_early_block; /* it is from before NMT started */
   union mark *mark;
   /* First try it with each of the tracker's own allocations failing in turn. */
   bool fails_each_record;

@@ -9,6 +9,10 @@ static bool resolve_pointer(struct player *player, struct step *step) {
   if (op_has_flag(op, GIVES_UP_BLOCK) && !is_whole_block &&
       player->scenario->level == NMT_LEVEL_OFF)
     return player_reject(player, "with 'level off' nothing would catch this bad pointer");
+  if (op_has_flag(op, GIVES_UP_BLOCK) && !is_whole_block &&
+      (op->is_early || step->is_early_block) && (op->object || op->address))
+    return player_reject(player, "nothing guards a block from before 'start-tracking', so nothing "
+                                 "would catch this bad pointer");
   if (!op->object) return true;
   if (op->mark && player->holdings[op->mark].is_live)
     return player_reject(player, "old= names a block that is live");
@@ -85,6 +89,7 @@ bool resolve_step(struct player *player, struct step *step) {
       .text = op_text(player->scenario, op),
       .object = holding->newest.pointer,
       .object_bytes = holding->newest.bytes,
+      .is_early_block = holding->newest.is_early && !op_makes_name(op),
       .mark = op->object ? &player->holdings[op->mark].mark : NULL,
       .damage = &player->damage,
   };
@@ -127,7 +132,7 @@ void update_holdings(struct player *player, const struct step *step, void *made,
   if (op->verb == VERB_OS_RESERVE) note_mapping(player, step, (uintptr_t)made);
   if (!op->object) return;
   struct holding *holding = &player->holdings[op->object];
-  struct instance instance = {made, MAX(step->bytes, 1), step->tag};
+  struct instance instance = {made, MAX(step->bytes, 1), step->tag, op->is_early};
   if (op_makes_name(op)) {
     push(player, holding, instance);
   } else if (op_has_flag(op, ENDS_OBJECT)) {

@@ -58,6 +58,7 @@ static void fail_status(struct player *player, const struct op *op,
 static void accept_refusal(struct player *player, const struct op *op,
                            const struct all_figures *before) {
   note_answer(player, op->fails);
+  if (op->is_early) return; /* there are no figures yet */
   g_autofree char *moved = describe_moved_figure(player->backend, before);
   if (moved) player_fault(player, EVENT_FOUND, "changed by a refusal", "%s", moved);
 }
@@ -98,7 +99,7 @@ static struct step_result call_backend(struct player *player, const struct step 
 static void run_step(struct player *player, struct step *step) {
   const struct op *op = step->op;
   struct all_figures before;
-  if (op->fails) read_all_figures(player->backend, &before);
+  if (op->fails && !op->is_early) read_all_figures(player->backend, &before);
   if (op->verb == VERB_ZERO_FILL) player->backend->heap.will_be_touched = op->choice;
 
   g_autoptr(GString) reply = op->verb == VERB_BASELINE ? g_string_new(NULL) : NULL;

@@ -10,6 +10,7 @@ struct instance {
   void *pointer;
   size_t bytes;
   nmt_tag tag;
+  bool is_early; /* a block from before NMT started */
 };
 
 /* What a name holds. In a repeat it can collect several things, and then means the newest. */

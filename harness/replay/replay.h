@@ -16,5 +16,7 @@ struct observer {
 
 /* `observer` may be NULL. */
 struct outcome *replay(struct backend *backend, const struct observer *observer);
+/* NULL if threads can run side by side here, and else why not. */
+const char *lack_of_cpus(void);
 
 #endif

@@ -4,6 +4,7 @@
 #include "report/total.h"
 
 #include <pthread.h>
+#include <sched.h>
 
 /* No scenario has this many bytes or blocks, and a counter that went below zero has more. */
 static const long double WRAPPED = 0x1p60;
@@ -49,6 +50,13 @@ void check_report_is_sound(struct player *player) {
   g_autofree char *problem = total_problem(text);
   if (problem && !has_blocks_tagged_as_stacks(player->scenario))
     player_fault(player, EVENT_FOUND, "sum of a report", "the report does not add up\n%s", problem);
+}
+
+const char *lack_of_cpus(void) {
+  cpu_set_t cpus;
+  return sched_getaffinity(0, sizeof cpus, &cpus) == 0 && CPU_COUNT(&cpus) < 2
+             ? "threads need two CPUs to run side by side, and this process has one"
+             : NULL;
 }
 
 static void *play_thread(void *context) {

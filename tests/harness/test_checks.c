@@ -19,7 +19,7 @@ TEST(a_check_that_cannot_fail_is_a_failure) {
   assert_fails("fail-alloc 2\nfail-alloc\nmalloc a 9 tag=gc fails=out-of-memory", "a.scn:1: ");
   assert_refused("report statistics\npp 0", "an expect-line must follow");
   assert_refused("expect-no-line x", "no earlier line prints");
-  assert_refused("fail-records\npp 0", "a baseline or a report must follow");
+  assert_refused("fail-records\npp 0", "in which the tracker allocates");
   assert_refused("repeat 2 site-step=1\nmalloc a 1 tag=gc site=f\nend", "this block has none");
 }
 
@@ -146,6 +146,21 @@ TEST(nothing_that_depends_on_timing_is_checked_exactly) {
   assert_refused("together 2\nreserve a 4K\nrelease a\nend", "needs its SIZE");
   assert_refused("together 65\nbaseline\nend", "from 2 to 64 threads");
   assert_refused("repeat 2\ntogether 2\nbaseline\nend\nend", "cannot stand in a repeat");
+}
+
+#define EARLY "malloc a 8 tag=gc\nstart-tracking\n"
+
+TEST(only_blocks_come_before_tracking) {
+  assert_refused("reserve a 4K\nstart-tracking\nreport", "1:1: only blocks can stand above");
+  assert_refused("malloc a 8 tag=gc fails=limit\nstart-tracking", "the only refusal is");
+  assert_refused("start-tracking\nreport", "no operation stands above");
+  assert_refused(EARLY "start-tracking\nreport", "one 'start-tracking' line at most");
+  assert_refused("repeat 2\n" EARLY "end\nreport", "cannot stand in a repeat");
+  assert_refused("embed libc-heap\n" EARLY "report", "does not go with 'embed'");
+  assert_fails(EARLY "free a\nfree a fails=double-free", "nothing guards a block from before");
+  assert_fails(EARLY "free a+1 fails=wild-pointer", "nothing guards a block from before");
+  assert_passes(EARLY "realloc a 9\nwrite a+9 0\nfree a fails=overrun");
+  assert_passes("free 0\n" EARLY "limit gc 8\nrealloc a 9 fails=limit\nfree a");
 }
 
 TEST(an_outcome_has_each_figure_and_refusal_in_order) {

@@ -152,6 +152,8 @@ nmt_status call_tracker(struct call *call) {
   uintptr_t at = step->address;
   size_t bytes = step->bytes;
   bool maps = embeds(call, EMBED_MAPPINGS);
+  if (op->is_early || (step->is_early_block && op_has_flag(op, GIVES_UP_BLOCK)))
+    return call_on_early_block(call);
   switch ((enum verb)op->verb) {
   case VERB_RESERVE:
     return maps ? map_as_embedded(call)
@@ -179,6 +181,7 @@ nmt_status call_tracker(struct call *call) {
   case VERB_FREE: return free_block(call);
   case VERB_ZERO_FILL: nmt_set_zero_fill(tracker, op->choice); break;
   case VERB_LIMIT: return nmt_set_malloc_limit(tracker, step->tag, bytes, op->choice);
+  case VERB_START_TRACKING: break; /* the tracker has seen nothing so far */
   case VERB_ARENA: return create_arena(call);
   case VERB_ARENA_ALLOC: return allocate_in_arena(call);
   case VERB_ARENA_MARK: step->mark->reference = nmt_arena_position(step->object); break;

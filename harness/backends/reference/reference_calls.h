@@ -36,6 +36,8 @@ struct call {
 };
 
 nmt_status call_tracker(struct call *call);
+/* early_blocks.c: a malloc above `start-tracking`, or a realloc or free of what it made. */
+nmt_status call_on_early_block(struct call *call);
 /* Sets the call that the tracker's callbacks on this thread belong to. */
 void set_running_call(struct call *call);
 

@@ -39,7 +39,7 @@ G_STATIC_ASSERT(sizeof(struct saved_position) <= sizeof(union mark));
 
 struct step_result drive_arena(struct backend *backend, const struct step *step) {
   word *arena = g_new0(word, ARENA_WORDS);
-  begin_allocating(backend, NMT_TAG_CHUNK);
+  begin_heap_operation(backend, step);
   CALL(BIND_NEW_ARENA, (word)arena, tag_number(step->tag), step->bytes);
   end_heap_operation();
   return (struct step_result){.object = arena};
@@ -48,7 +48,7 @@ struct step_result drive_arena(struct backend *backend, const struct step *step)
 /* Amalloc is inline, and Arealloc of nothing is its out-of-line copy. */
 struct step_result drive_arena_alloc(struct backend *backend, const struct step *step) {
   if (step->bytes == 0) return step_status(NMT_OK);
-  begin_allocating(backend, NMT_TAG_CHUNK);
+  begin_heap_operation(backend, step);
   word memory =
       CALL(BIND_ARENA_REALLOC, (word)step->object, 0, 0, step->bytes, RETURN_NULL_ON_FAILURE);
   return step_status(end_allocating(step, memory));
@@ -68,7 +68,7 @@ struct step_result drive_arena_rollback(struct backend *backend, const struct st
   struct saved_position saved;
   memcpy(&saved, step->mark->words, sizeof saved);
   if (position->chunk != saved.chunk) {
-    begin_heap_operation(guarded_heap_allocator(&backend->heap));
+    begin_heap_operation(backend, step);
     CALL(BIND_SET_ARENA_SIZE, (word)step->object, saved.arena_bytes);
     CALL(BIND_DROP_LATER_CHUNKS, saved.chunk);
     end_heap_operation();
@@ -80,7 +80,7 @@ struct step_result drive_arena_rollback(struct backend *backend, const struct st
 }
 
 struct step_result drive_arena_destroy(struct backend *backend, const struct step *step) {
-  begin_heap_operation(guarded_heap_allocator(&backend->heap));
+  begin_heap_operation(backend, step);
   CALL(BIND_DESTROY_ARENA, (word)step->object);
   end_heap_operation();
   g_free(step->object);
@@ -88,8 +88,7 @@ struct step_result drive_arena_destroy(struct backend *backend, const struct ste
 }
 
 struct step_result drive_pool_clean(struct backend *backend, const struct step *step) {
-  (void)step;
-  begin_heap_operation(guarded_heap_allocator(&backend->heap));
+  begin_heap_operation(backend, step);
   CALL(BIND_CLEAN_POOLS, 0);
   end_heap_operation();
   return step_status(NMT_OK);

@@ -1,13 +1,6 @@
 /* Blocks and their limits on the real library. */
 #include "backends/hotspot/drive/drive.h"
 
-void begin_allocating(struct backend *backend, int tag) {
-  /* Beforehand, while the library's own allocations are not being counted. */
-  if (backend->scenario->level == NMT_LEVEL_DETAIL)
-    CALL(BIND_FIND_SITE, native_stack(), tag_number(tag));
-  begin_heap_operation(guarded_heap_allocator(&backend->heap));
-}
-
 /* HotSpot says only NULL. Whether it got as far as the C heap tells the causes apart. */
 nmt_status end_allocating(const struct step *step, word memory) {
   end_heap_operation();
@@ -25,14 +18,14 @@ static bool needs_missing_canaries(const struct backend *backend, const struct o
 #define NO_CANARIES "this release's blocks have no canaries"
 
 struct step_result drive_malloc(struct backend *backend, const struct step *step) {
-  begin_allocating(backend, step->tag);
+  begin_heap_operation(backend, step);
   word block = CALL(BIND_MALLOC, step->bytes, tag_number(step->tag), native_stack());
   return (struct step_result){.status = end_allocating(step, block), .object = (void *)block};
 }
 
 struct step_result drive_realloc(struct backend *backend, const struct step *step) {
   if (needs_missing_canaries(backend, step->op)) return step_unavailable(NO_CANARIES);
-  begin_allocating(backend, step->tag);
+  begin_heap_operation(backend, step);
   word block =
       CALL(BIND_REALLOC, step->address, step->bytes, tag_number(step->tag), native_stack());
   return (struct step_result){.status = end_allocating(step, block), .object = (void *)block};
@@ -40,7 +33,7 @@ struct step_result drive_realloc(struct backend *backend, const struct step *ste
 
 struct step_result drive_free(struct backend *backend, const struct step *step) {
   if (needs_missing_canaries(backend, step->op)) return step_unavailable(NO_CANARIES);
-  begin_heap_operation(guarded_heap_allocator(&backend->heap));
+  begin_heap_operation(backend, step);
   CALL(BIND_FREE, step->address, tag_number(step->tag));
   end_heap_operation();
   return step_status(NMT_OK);

@@ -10,14 +10,15 @@
 #include <unistd.h>
 
 static _Thread_local struct {
-  bool is_running, has_asked;
+  bool is_running, has_asked, is_early;
   nmt_allocator heap;
 } operation;
 
 static _Thread_local uint64_t own_allocations_until_failure;
 
-void begin_heap_operation(nmt_allocator heap) {
-  operation.heap = heap;
+void begin_heap_operation(struct backend *backend, const struct step *step) {
+  operation.heap = guarded_heap_allocator(&backend->heap);
+  operation.is_early = step->op->is_early;
   operation.has_asked = false;
   operation.is_running = true;
 }
@@ -30,8 +31,16 @@ uint64_t own_allocations_left(void) { return own_allocations_until_failure; }
 
 /* The library's calls of libc. */
 
+/* Before NMT has started, the first call is for the block, and any others for NMTPreInit's table.
+ */
+static bool is_for_scenario(void) {
+  bool is_running = operation.is_running;
+  if (operation.is_early) operation.is_running = false;
+  return is_running;
+}
+
 static void *libc_malloc(size_t bytes) {
-  if (!operation.is_running) return malloc(bytes);
+  if (!is_for_scenario()) return malloc(bytes);
   operation.has_asked = true;
   void *memory = operation.heap.allocate(operation.heap.context, bytes);
   switch_point(); /* the tracker counts it next */
@@ -39,8 +48,8 @@ static void *libc_malloc(size_t bytes) {
 }
 
 static void *libc_realloc(void *memory, size_t bytes) {
-  if (!operation.is_running) return realloc(memory, bytes);
   if (!memory) return libc_malloc(bytes);
+  if (!is_for_scenario()) return realloc(memory, bytes);
   operation.has_asked = true;
   memory = operation.heap.reallocate(operation.heap.context, memory, bytes);
   switch_point();
@@ -48,7 +57,7 @@ static void *libc_realloc(void *memory, size_t bytes) {
 }
 
 static void libc_free(void *memory) {
-  if (operation.is_running && memory)
+  if (memory && is_for_scenario())
     operation.heap.release(operation.heap.context, memory);
   else
     free(memory);
@@ -86,6 +95,15 @@ static void os_free(word block, word tag) {
     CALL(BIND_FREE, block, tag);
   else
     free((void *)block);
+}
+
+/* A site's entry is the library's own, though it is made in the midst of a scenario's operation. */
+static word find_site(word stack, word first, word second, word third) {
+  bool was_running = operation.is_running;
+  operation.is_running = false;
+  word site = CALL(BIND_FIND_SITE, stack, first, second, third);
+  operation.is_running = was_running;
+  return site;
 }
 
 /* Compilers inline os::malloc here. */
@@ -139,6 +157,7 @@ const struct redirection c_heap_redirections[] = {
     WRAP(BIND_REALLOC, os_realloc),
     WRAP(BIND_REALLOC_HERE, os_realloc_here),
     WRAP(BIND_FREE, os_free),
+    WRAP(BIND_FIND_SITE, find_site),
     WRAP(BIND_STRDUP, os_strdup),
     WRAP(BIND_RECORD_MALLOC, record_malloc),
     WRAP(BIND_NEW_ARENA, construct_own_arena),

@@ -25,6 +25,8 @@ extern const struct redirection c_heap_redirections[], command_redirections[], g
     streams_redirections[], threads_redirections[];
 
 /* start.c */
+/* It starts the tracker too, unless the scenario has a `start-tracking`. */
+void start_scenario(const struct scenario *scenario);
 void start_tracker(const struct scenario *scenario);
 /* `tag` is as an op has it: one of nmt_tag, the total, or one of the scenario's own. */
 bool library_has_tag(int tag);
@@ -96,8 +98,8 @@ void set_metaspace(size_t space, const struct metaspace_figures *figures);
 void set_readonly_bytes(word bytes);
 
 /* c_heap.c */
-/* This thread's heap operation takes its memory from `heap`. */
-void begin_heap_operation(nmt_allocator heap);
+/* This thread's heap operation takes its memory from the backend's heap. */
+void begin_heap_operation(struct backend *backend, const struct step *step);
 /* May be called when none has begun. */
 void end_heap_operation(void);
 /* Whether the one that began last on this thread asked its heap for memory. */
@@ -113,9 +115,7 @@ uint64_t own_allocations_left(void);
 verb_function drive_malloc, drive_realloc, drive_free, drive_zero_fill, drive_limit;
 /* Why a limit or a malloc figure of this tag would mean nothing here, or NULL. */
 const char *obstacle_to_own_memory(const struct scenario *scenario, int tag);
-/* Begins a heap operation, which may count a block of this tag at the step's site. */
-void begin_allocating(struct backend *backend, int tag);
-/* Ends it. `memory` is what HotSpot returned for the step's bytes. */
+/* Ends a heap operation. `memory` is what HotSpot returned for the step's bytes. */
 nmt_status end_allocating(const struct step *step, word memory);
 
 /* arenas.c */

@@ -27,6 +27,7 @@ static struct step_result dispatch(struct backend *backend, const struct step *s
   case VERB_FREE: return drive_free(backend, step);
   case VERB_ZERO_FILL: return drive_zero_fill(backend, step);
   case VERB_LIMIT: return drive_limit(backend, step);
+  case VERB_START_TRACKING: start_tracker(backend->scenario); break;
   case VERB_ARENA: return drive_arena(backend, step);
   case VERB_ARENA_ALLOC: return drive_arena_alloc(backend, step);
   case VERB_ARENA_MARK: return drive_arena_mark(backend, step);
@@ -99,6 +100,14 @@ static struct step_result run_as_in_a_jvm(struct backend *backend, const struct 
   return result;
 }
 
+static struct step_result run_after_each_own_failure(struct backend *backend,
+                                                     const struct step *step) {
+  if (!op_has_flag(step->op, IS_COMMAND))
+    return play_on_after_each_own_failure(backend, step, run_guarded);
+  struct step_result tries = try_each_own_failure(backend, step, run_guarded);
+  return tries.end == STEP_DONE ? run_as_in_a_jvm(backend, step) : tries;
+}
+
 /* Commands share one buffer, and fatal errors the console, so these run one at a time. */
 static struct step_result run(struct backend *backend, const struct step *step) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -106,10 +115,9 @@ static struct step_result run(struct backend *backend, const struct step *step) 
   bool is_command = op_has_flag(op, IS_COMMAND), is_alone = is_command || op->fails;
   switch_point();
   if (is_alone) lock_by_schedule(&lock);
-  struct step_result result = is_command && step->fails_each_record
-                                  ? try_each_own_failure(backend, step, run_guarded)
-                                  : step_status(NMT_OK);
-  if (result.end == STEP_DONE) result = run_as_in_a_jvm(backend, step);
+  struct step_result result = step->fails_each_record && !is_copy()
+                                  ? run_after_each_own_failure(backend, step)
+                                  : run_as_in_a_jvm(backend, step);
   empty_console(is_alone);
   if (is_alone) pthread_mutex_unlock(&lock);
   return result;
@@ -132,6 +140,8 @@ static bool can_try_assertion(const struct backend *backend, const struct step *
 
 static struct step_result apply(struct backend *backend, const struct step *step) {
   const struct op *op = step->op;
+  if (op->is_early && !is_bound(BIND_EARLY_BLOCKS))
+    return step_unavailable("this build's launcher starts NMT before the first allocation");
   bool is_only_asserted = is_unchecked_refusal(op);
   if (is_only_asserted && !can_try_assertion(backend, step))
     return (struct step_result){.end = STEP_WITHHELD};
@@ -231,6 +241,6 @@ struct backend *driver_start(const struct scenario *scenario, const nmt_profile 
   backend = (struct backend){.functions = &functions, .scenario = scenario, .profile = profile};
   /* JDK-8298992 was not backported, and would fail many scenarios by chance. */
   backend.total_may_race = (loaded.release == 17 || loaded.release == 21) && !scenario->raw_counts;
-  start_tracker(scenario);
+  start_scenario(scenario);
   return &backend;
 }

@@ -28,6 +28,8 @@ bool holds_lock_of_regions(void);
 struct step_result unless_a_lock_was_missing(struct step_result result);
 
 /* copies.c */
+#define NOTHING_TO_FAIL "the library allocates nothing here, so nothing failed"
+
 /* True in a new copy of this process. False here, once that has ended with this wait status. */
 bool enter_copy(int *status);
 
@@ -39,5 +41,9 @@ enum copy_end { IN_COPY, COPY_PASSED = 101, COPY_HAD_NOTHING_TO_TRY };
  */
 enum copy_end play_on_in_copy(const char *circumstance);
 bool is_copy(void);
+/* `fail-records`, where a record that was lost shows only later. Returns in a copy for each of the
+ * library's own allocations, which has failed there, and at last here, where none has. */
+struct step_result play_on_after_each_own_failure(struct backend *backend, const struct step *step,
+                                                  verb_function *run);
 
 #endif

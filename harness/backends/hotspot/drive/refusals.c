@@ -33,6 +33,7 @@ bool is_fatal_refusal(const struct op *op, const char *message) {
       {NMT_ERR_WILD_POINTER, "block address"},
       {NMT_ERR_FATAL_LIMIT, "MallocLimit: reached"},
       {NMT_ERR_OUT_OF_MEMORY, OUT_OF_MEMORY},
+      {NMT_ERR_OUT_OF_MEMORY, "outer_size > payload_size"}, /* JDK 20, before NMT has started */
       {NMT_ERR_SYSTEM, OUT_OF_MEMORY},
       {NMT_ERR_SYSTEM, "Failed to uncommit"},
       {NMT_ERR_SYSTEM, "Failed to release"},

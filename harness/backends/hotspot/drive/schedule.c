@@ -5,6 +5,7 @@
  * What fails there fails each time. Side by side, the first two threads have a CPU each, and wait
  * for each other at each switch point. Only that shows an update that is not atomic. */
 #include "backends/hotspot/drive/races.h"
+#include "replay/replay.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -189,8 +190,7 @@ struct step_result prepare_threads(G_GNUC_UNUSED struct backend *backend,
   has_taken_turns = true;
   if (sched_getaffinity(0, sizeof block.cpus, &block.cpus) != 0)
     g_error("cannot tell which CPUs there are: %s", g_strerror(errno));
-  if (!block.takes_turns && CPU_COUNT(&block.cpus) < PAIR)
-    return step_unavailable("threads need two CPUs to run side by side, and this process has one");
+  if (!block.takes_turns && lack_of_cpus()) return step_unavailable(lack_of_cpus());
 
   block.thread_count = together->loop.rounds;
   block.seed = (guint32)(together->loop.seed ^ together->loop.seed >> 32);

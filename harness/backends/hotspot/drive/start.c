@@ -69,12 +69,16 @@ bool load_hotspot(struct library *library, GError **error) {
   return find_arena_layout(error) && current_thread();
 }
 
-void start_tracker(const struct scenario *scenario) {
-  static const char *const words[] = {
-      [NMT_LEVEL_OFF] = "off", [NMT_LEVEL_SUMMARY] = "summary", [NMT_LEVEL_DETAIL] = "detail"};
+void start_scenario(const struct scenario *scenario) {
   guard_start();
   rest_of_jvm_start(scenario);
   find_own_tags(scenario->own_tags);
+  if (!scenario_op(scenario, 0)->is_early) start_tracker(scenario);
+}
+
+void start_tracker(const struct scenario *scenario) {
+  static const char *const words[] = {
+      [NMT_LEVEL_OFF] = "off", [NMT_LEVEL_SUMMARY] = "summary", [NMT_LEVEL_DETAIL] = "detail"};
   VARIABLE(const char *, BIND_LEVEL_FLAG) = words[scenario->level];
   CALL(BIND_START_TRACKER, scenario->level);
   if (is_bound(BIND_STACK_WALKABLE)) VARIABLE(bool, BIND_STACK_WALKABLE) = true;

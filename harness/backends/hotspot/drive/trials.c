@@ -65,9 +65,7 @@ struct step_result try_each_own_failure(struct backend *backend, const struct st
   for (uint64_t nth = 1;; nth++) {
     struct attempt attempt = make_attempt(backend, step, run, nth);
     if (attempt.came_back && !attempt.met_failure)
-      return nth > 1 ? step_status(NMT_OK)
-                     : step_misbehaved(
-                           g_strdup("the library allocates nothing here, so nothing failed"));
+      return nth > 1 ? step_status(NMT_OK) : step_misbehaved(g_strdup(NOTHING_TO_FAIL));
     const char *fault = fault_of(&attempt);
     if (fault)
       return step_misbehaved(

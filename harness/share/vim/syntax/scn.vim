@@ -11,7 +11,7 @@ syntax match scnLineStart /^\s*[^ \t#=]\+/ contains=scnVerb,scnCheck,scnRepeat,s
 syntax keyword scnVerb contained reserve commit uncommit release retag split thread-start thread-end
 syntax keyword scnVerb contained touch os-reserve os-commit os-uncommit os-release arena-adjust
 syntax keyword scnVerb contained file file-alloc file-free
-syntax keyword scnVerb contained malloc realloc free zero-fill limit fail-alloc write
+syntax keyword scnVerb contained malloc realloc free zero-fill limit fail-alloc write start-tracking
 syntax keyword scnVerb contained arena arena-alloc arena-mark arena-rollback arena-destroy pool-clean
 syntax keyword scnVerb contained classes metaspace readonly baseline report pp explain
 syntax keyword scnVerb contained java jcmd work exit
