@@ -84,8 +84,8 @@ static void collect_failures(struct collector *collector, const struct scenario 
 static void collect_retag(struct collector *collector, const struct retag *retag) {
   g_autofree char *title = g_strdup_printf("%s: %s became %s", retag->function,
                                            retag->tags[SIDE_OLD], retag->tags[SIDE_NEW]);
-  g_autoptr(line_t) old = line_for(retag->function, retag->tags[SIDE_OLD]);
-  g_autoptr(line_t) new = line_for(retag->function, retag->tags[SIDE_NEW]);
+  g_autoptr(line_t) old = line_for(retag->stack, retag->tags[SIDE_OLD]);
+  g_autoptr(line_t) new = line_for(retag->stack, retag->tags[SIDE_NEW]);
   collect_change(collector,
                  &(struct change){.kind = CHANGE_TAG, .title = title, .old = old, .new = new});
   collect_lines(collector, old, new);

@@ -6,10 +6,13 @@
 
 struct retag {
   char *function;
+  char *stack;       /* its functions, from the innermost, with " < " between them */
   char *tags[SIDES]; /* that only this side has there, such as "mtGC" */
 };
 
-/* Each side has detail reports, of struct reading. Returns struct retag, by name. */
+/* Each side has detail reports, of struct reading. Returns a struct retag for each stack that
+ * changed.
+ */
 GArray *find_retags(const GPtrArray *old, const GPtrArray *new);
 
 #endif
