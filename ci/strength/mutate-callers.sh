@@ -111,7 +111,7 @@ find_noticing() {
 
 # try_call ADDRESS PREFIX_BYTES KIND: prints the verdict.
 try_call() {
-  local jvms jvm byte offset=$2 verdict
+  local jvms jvm byte offset=$2 address planted=() verdict
   # The level matters only to a call that is made at just one.
   mapfile -t jvms < <(awk -F '[\t ]' -v call="$1" '$1 "" == call && !seen[$3 $4]++ { print $2, $3, $4 }' made)
   if ((${#jvms[@]} == 0)); then
@@ -119,7 +119,11 @@ try_call() {
     return
   fi
   for jvm in "${jvms[@]}"; do learn_figures "$jvm"; done
-  for byte in ${SILENCE[$3]}; do plant "$(printf %x $((16#$1 + offset++)))" "$byte"; done
+  for byte in ${SILENCE[$3]}; do
+    printf -v address %x $((16#$1 + offset++))
+    plant "$address" "$byte"
+    planted+=("$address")
+  done
   if ! changes_a_figure "${jvms[@]}"; then
     verdict="changes no figure"
   elif find_noticing "${jvms[@]}"; then
@@ -127,7 +131,7 @@ try_call() {
   else
     verdict=MISSED
   fi
-  while ((offset--)); do restore "$(printf %x $((16#$1 + offset)))"; done
+  for address in "${planted[@]}"; do restore "$address"; done
   echo "$verdict"
 }
 
