@@ -93,11 +93,31 @@ const char *what_is_right(const struct scenario *scenario) {
                                    : "the library agrees with the reference";
 }
 
+static bool was_tried(const struct outcome *outcome, const char *heading) {
+  for (guint i = 0; i < outcome->sections->len; i++)
+    if (section_at(outcome, i)->kind == EVENT_NOT_TRIED &&
+        g_str_equal(section_at(outcome, i)->heading, heading))
+      return false;
+  return true;
+}
+
+/* The pin of a live scenario has its laws, which an scn with no recorder cannot check. */
+static bool differs_from_pin(struct verdict *verdict) {
+  if (!verdict->scenario->is_live) return differs_from(verdict, OF_PIN);
+  g_autoptr(GArray) differences =
+      outcome_differences(verdict->stored, verdict->real, WHOLE_OUTCOME);
+  for (guint i = 0; i < differences->len; i++)
+    if (was_tried(verdict->real,
+                  either_section(&g_array_index(differences, struct difference, i))->heading))
+      return differs_from(verdict, OF_PIN);
+  return false;
+}
+
 static void check_xfail(struct verdict *verdict, enum beside pin, bool disagrees) {
   const char *known = xfail_reason(verdict->scenario, pin, verdict->profile);
   if (!read_stored(verdict, path_in_force(verdict->scenario, pin, verdict->profile))) return;
-  bool is_pinned = verdict->stored, is_new = is_pinned && differs_from(verdict, OF_PIN);
-  if (!disagrees && verdict->real->lacks && !is_pinned) {
+  bool is_pinned = verdict->stored, is_new = is_pinned && differs_from_pin(verdict);
+  if (!disagrees && verdict->real->lacks && (!is_pinned || verdict->scenario->is_live)) {
     conclude(verdict, SKIPPED, g_strdup(verdict->real->lacks));
   } else if (!disagrees && !verdict->real->lacks) {
     conclude(

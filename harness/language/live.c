@@ -88,6 +88,9 @@ const char *live_problem(const struct parser *parser, const struct op *op) {
     return "a live JVM takes this through its own parser: write 'jcmd VM.native_memory ...'";
   if (op_family(op) != FAMILY_LIVE && !op_has_flag(op, RUNS_LIVE))
     return "this means nothing in a live scenario, where only the JVM calls its tracker";
+  if (op_has_flag(op, LOOKS_AT_TEXT) && parser->output == NO_OUTPUT)
+    return "this JVM has printed nothing to look in; put a 'jcmd' first, or an 'exit' for its own "
+           "output";
   if (op->verb == VERB_REPEAT && (op->loop.step || op->loop.site_step))
     return "a live scenario has no addresses for a step to move";
   return order_problem(parser, op);
@@ -98,6 +101,7 @@ void follow_live_jvm(struct parser *parser, const struct op *op) {
   if (op->verb != VERB_JAVA) return;
   parser->jvm = java_runs_workload(op) ? JVM_WITH_WORKLOAD : JVM_OF_A_TOOL;
   parser->scenario->is_live = parser->scenario->is_hotspot_only = true;
+  parser->output = NO_OUTPUT;
   parser->has_check = true; /* the JVM must start, and keep the laws */
 }
 

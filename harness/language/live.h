@@ -8,7 +8,15 @@
 
 /* The values of op.choice. */
 enum launcher { LAUNCHER_JAVA, LAUNCHER_JNI, LAUNCHER_JAVAC, LAUNCHER_JAR, LAUNCHER_JFR };
-enum { WORK_KIND_COUNT = 6 };
+enum work {
+  WORK_THREADS,
+  WORK_ATTACHED_THREADS,
+  WORK_CLASSES,
+  WORK_COMPILED_METHODS,
+  WORK_HEAP,
+  WORK_BUFFERS,
+  WORK_KIND_COUNT
+};
 
 static inline bool java_runs_workload(const struct op *java) {
   return java->choice == LAUNCHER_JAVA || java->choice == LAUNCHER_JNI;

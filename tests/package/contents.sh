@@ -20,6 +20,13 @@ is_whole() {
   exits 0 "$1/bin/scn" run "$1/share/nmt/scenarios"
 }
 
+test_installed_scn_runs_a_live_scenario() {
+  need_jdks 25.0.2
+  install_here
+  exits 0 prefix/bin/scn run --jvm "$JDKS/25.0.2" prefix/share/nmt/scenarios/live/{embedded,threads-attach}.scn
+  out_has '2 passed'
+}
+
 test_installed_tree() {
   install_here
   is_whole prefix

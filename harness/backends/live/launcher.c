@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #define WORKLOAD_JAR "workload.jar"
-#define THREADS_LIBRARY "scn-threads.so" /* the workload loads it from its folder */
+#define WORKLOAD_LIBRARY "scn-workload.so"
 
 enum { MOST_MINUTES_TO_COMPILE = 10 };
 
@@ -18,6 +18,8 @@ GStrv launcher_environment(void) {
   GStrv environment = g_get_environ();
   for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
     environment = g_environ_unsetenv(environment, variables[i]);
+  g_autofree char *preloads = g_strjoin(":", "./" WORKLOAD_LIBRARY, g_getenv("LD_PRELOAD"), NULL);
+  environment = g_environ_setenv(environment, "LD_PRELOAD", preloads, TRUE);
   return g_environ_setenv(environment, "LC_ALL", "C.UTF-8", TRUE);
 }
 
@@ -71,8 +73,10 @@ static bool link_into(const struct scratch *scratch, const char *name, const cha
 bool provide_workload(const struct live_jdk *jdk, const struct scratch *scratch, GError **error) {
   static GMutex compiler;
   g_autofree char *source = own_file_path("Workload.java"), *text = NULL;
-  g_autofree char *threads = own_file_path(THREADS_LIBRARY);
-  if (!g_file_get_contents(source, &text, NULL, error)) return false;
+  g_autofree char *library = own_file_path(WORKLOAD_LIBRARY);
+  if (!link_into(scratch, WORKLOAD_LIBRARY, library, error) ||
+      !g_file_get_contents(source, &text, NULL, error))
+    return false;
   g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
   g_autofree char *name = g_strdup_printf("%s/scn/workload-%.16s.jar", g_get_user_cache_dir(), sum);
   g_autofree char *jar = g_canonicalize_filename(name, NULL);
@@ -80,8 +84,7 @@ bool provide_workload(const struct live_jdk *jdk, const struct scratch *scratch,
   bool exists = g_file_test(jar, G_FILE_TEST_EXISTS) || compile(jdk, scratch, source, jar, error);
   g_mutex_unlock(&compiler);
   if (!exists) g_prefix_error(error, "the workload cannot be compiled: ");
-  return exists && link_into(scratch, WORKLOAD_JAR, jar, error) &&
-         link_into(scratch, THREADS_LIBRARY, threads, error);
+  return exists && link_into(scratch, WORKLOAD_JAR, jar, error);
 }
 
 static void add_taken(GStrvBuilder *builder, char *word) {

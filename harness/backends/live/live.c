@@ -15,7 +15,7 @@
 #define SUMMARY_IN_BYTES "VM.native_memory summary scale=1"
 #define DETAIL_IN_BYTES "VM.native_memory detail scale=1"
 
-enum { SECONDS_TO_GIVE_BACK = 10, MICROSECONDS_BETWEEN_READINGS = 50 * 1000 };
+enum { MICROSECONDS_BETWEEN_READINGS = 100 * 1000 };
 enum { MOST_REPLY_BYTES = 64 * 1024 * 1024 };
 
 /* The JVM of one `java` line. */
@@ -32,8 +32,7 @@ struct live {
   struct backend backend;
   const struct live_jdk *jdk;
   struct scratch scratch;
-  gint64 deadline;
-  gint64 settled_time; /* by when the JVM has given back what the workload let go of */
+  gint64 settled_time; /* by when the JVM must have collected what the workload let go of */
   GPtrArray *runs;
   struct run *run;            /* the last of them */
   struct reading *reports[2]; /* a summary and a detail, kept for a row of `expect` lines */
@@ -53,6 +52,10 @@ static void free_run(void *item) {
 static void forget_reports(struct live *live) {
   for (size_t i = 0; i < G_N_ELEMENTS(live->reports); i++)
     g_clear_pointer(&live->reports[i], reading_free);
+}
+
+static gint64 time_limit_from_now(const struct live *live) {
+  return g_get_monotonic_time() + (gint64)(live->jdk->time_limit_seconds * G_TIME_SPAN_SECOND);
 }
 
 static bool is_followed_by(const struct live *live, const struct op *op, enum verb verb) {
@@ -99,7 +102,7 @@ static struct step_result start_jvm(struct live *live, const struct op *java) {
   g_auto(GStrv) environment = launcher_environment();
   if (watch) environment = watch_environment(watch, environment);
   struct process *process =
-      process_start(command, environment, &live->scratch, live->deadline, &live->error);
+      process_start(command, environment, &live->scratch, time_limit_from_now(live), &live->error);
   if (!process) return step_misbehaved(g_strdup(live->error->message));
   if (watch) watch_follow(watch, process->pid);
   live->run = g_new(struct run, 1);
@@ -108,20 +111,24 @@ static struct step_result start_jvm(struct live *live, const struct op *java) {
                             .watch = g_steal_pointer(&watch),
                             .unwatched_because = unwatched ? g_strdup(unwatched->message) : NULL};
   g_ptr_array_add(live->runs, live->run);
+  live->settled_time = 0;
   return java_runs_workload(java) ? await_workload(live, java, "") : step_status(NMT_OK);
 }
 
 static struct step_result work(struct live *live, const struct op *op) {
   g_autofree char *request =
       g_strdup_printf("%s %" PRIu64 "\n", verbs[VERB_WORK].choices[op->choice], op->bytes);
+  live->run->process->deadline = time_limit_from_now(live);
   struct step_result result = await_workload(live, op, request);
-  if (op->bytes < live->run->amounts[op->choice])
-    live->settled_time = g_get_monotonic_time() + SECONDS_TO_GIVE_BACK * G_TIME_SPAN_SECOND;
+  bool is_threads = op->choice == WORK_THREADS || op->choice == WORK_ATTACHED_THREADS;
+  if (op->bytes < live->run->amounts[op->choice] && !is_threads)
+    live->settled_time = time_limit_from_now(live);
   live->run->amounts[op->choice] = op->bytes;
   return result;
 }
 
 static struct step_result jcmd(struct live *live, const char *command, GString *reply) {
+  live->run->process->deadline = time_limit_from_now(live);
   if (!process_jcmd(live->run->process, command, reply)) return lose_jvm(live);
   if (live->run->watch) watch_take_report(live->run->watch, reply->str);
   return step_status(NMT_OK);
@@ -162,6 +169,7 @@ static struct step_result end_jvm(struct live *live, uint64_t status, GString *p
     if (result.end == STEP_DONE) g_ptr_array_add(live->details, g_steal_pointer(&live->reports[1]));
     g_free(result.detail);
   }
+  run->process->deadline = time_limit_from_now(live);
   if (!process_await_end(run->process) || (uint64_t)run->process->status != status)
     return lose_jvm(live);
   run->is_over = true;
@@ -196,9 +204,7 @@ static struct step_result read_figure(struct backend *backend, nmt_tag tag, nmt_
 
 static bool await_change(struct backend *backend) {
   struct live *live = (struct live *)backend;
-  /* It must not look like a hang that a figure never comes. */
-  gint64 last_time = MIN(live->settled_time, live->deadline - G_TIME_SPAN_SECOND);
-  if (g_get_monotonic_time() >= last_time) return false;
+  if (g_get_monotonic_time() >= live->settled_time) return false;
   g_usleep(MICROSECONDS_BETWEEN_READINGS);
   forget_reports(live);
   return true;
@@ -252,8 +258,6 @@ static void keep_reply(G_GNUC_UNUSED void *unused, struct backend *backend, cons
 
 static struct outcome *play(struct live *live) {
   const struct scenario *scenario = live->backend.scenario;
-  live->deadline =
-      g_get_monotonic_time() + (gint64)(live->jdk->time_limit_seconds * G_TIME_SPAN_SECOND);
   struct outcome *outcome = replay(&live->backend, &(struct observer){.after = keep_reply});
   if (!outcome->stopped && !live->run->is_over) {
     struct step_result end = end_jvm(live, 0, NULL);

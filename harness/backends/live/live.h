@@ -8,7 +8,7 @@ struct live_jdk {
   const char *home, *library;
   const char *loader; /* of the C runtime that the library needs, or NULL for the machine's own */
   const nmt_profile *profile;
-  double time_limit_seconds; /* for a whole scenario */
+  double time_limit_seconds; /* for each line */
   bool keeps_details;        /* in the outcome */
 };
 

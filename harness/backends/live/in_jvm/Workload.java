@@ -82,7 +82,7 @@ public final class Workload {
 
   private static final class NativeThreads {
     static {
-      System.load(new File("scn-threads.so").getAbsolutePath());
+      System.load(new File("scn-workload.so").getAbsolutePath());
     }
 
     static native void start();
