@@ -101,6 +101,11 @@ static void compare_with_mappings(struct player *player) {
     player_fault(player, EVENT_FOUND, "regions and mappings",
                  "the page at 0x%" PRIxPTR " is %s, and the tracker has %s", page,
                  extent_around(mappings, page) ? "mapped" : "not mapped", region);
+  } else if (excess != 0 && scenario_op(player->scenario, player->op)->verb == VERB_TOGETHER) {
+    /* The outcome keeps the first line, and the amount depends on the threads' order. */
+    player_fault(player, EVENT_FOUND, "commits and mappings",
+                 "the tracker's committed bytes moved against the accessible ones\nby %+" PRId64,
+                 excess);
   } else if (excess != 0) {
     player_fault(player, EVENT_FOUND, "commits and mappings",
                  "the tracker's committed bytes moved by %+" PRId64 " against the accessible ones",

@@ -86,7 +86,7 @@ TEST(records_must_agree_among_threads_and_many_mappings) {
   struct backend_functions faulty = {.apply = only_record_uncommits};
   assert_outcome("together 2\nos-reserve a 1M\nos-commit a 8K\nos-uncommit a 4K\nend\npp 0\n"
                  "expect gc.mmap.reserved == 0",
-                 faulty, "committed bytes moved by -8192");
+                 faulty, "against the accessible ones\n  by -8192");
   assert_passes("together 2 step=4K\nos-reserve a 1M\nreserve b 4K\ncommit b 4K\nend\n"
                 "expect total.mmap.committed == 8K");
   assert_outcome(MANY_MAPPINGS "os-uncommit m 4K\nreport", faulty, "bytes moved by -4096");
@@ -127,6 +127,8 @@ TEST(a_report_among_threads_must_add_up) {
        "its total has 9 reserved, and its categories have 8"},
       {"(less than 1KB)\nTotal: reserved=1KB +1KB\n-  G1 (reserved=65KB +1KB)\n",
        "its total has 1 reserved, and its categories have 65"},
+      {"\n[0x10 - 0x20] reserved\n\t[0x10 - 0x20] committed\n\t[0x18 - 0x21] committed\n",
+       "a commit lies outside its region\n  \t[0x18 - 0x21]"},
       {"-  GC (reserved=4)\n", "its total has 0 reserved"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(reports); i++) {
