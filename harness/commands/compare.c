@@ -130,13 +130,32 @@ static void compare_scenario(struct job *job, const struct scenario *scenario) {
     compare_replays(job, scenario);
 }
 
+/* Of the category with this tag, or NULL if the side has none. */
+static const char *title_on(const struct source *source, const char *name) {
+  nmt_tag tag = NMT_TAG_NONE;
+  bool is_known = nmt_tag_find(name, &tag);
+  bool is_there = !source->jvm && is_known && nmt_profile_has_tag(source->profile, tag);
+  for (const char *const *own = source->jvm ? jvm_tags(source->jvm) : NULL; own && *own; own++) {
+    nmt_tag own_tag = NMT_TAG_NONE;
+    is_there |= nmt_tag_find(*own, &own_tag) ? is_known && own_tag == tag : g_str_equal(*own, name);
+  }
+  return !is_there ? NULL : is_known ? nmt_profile_tag_title(source->profile, tag) : name;
+}
+
+static void note_tag(struct job *job, const char *name) {
+  note_term(job->changes, TERM_CATEGORY, title_on(&job->sources[SIDE_OLD], name),
+            title_on(&job->sources[SIDE_NEW], name));
+}
+
 /* No scenario runs on a side that lacks its tag, so no report would show these. */
 static void note_tags(struct job *job) {
-  const nmt_profile *old = job->sources[SIDE_OLD].profile, *new = job->sources[SIDE_NEW].profile;
-  for (nmt_tag tag = 0; old && new &&tag < NMT_TAG_COUNT; tag++)
-    note_term(job->changes, TERM_CATEGORY,
-              nmt_profile_has_tag(old, tag) ? nmt_profile_tag_title(old, tag) : NULL,
-              nmt_profile_has_tag(new, tag) ? nmt_profile_tag_title(new, tag) : NULL);
+  if (!job->sources[SIDE_OLD].profile || !job->sources[SIDE_NEW].profile) return;
+  for (nmt_tag tag = 0; tag < NMT_TAG_COUNT; tag++) note_tag(job, nmt_tag_name(tag));
+  for (enum side side = 0; side < SIDES; side++) {
+    const struct jvm *jvm = job->sources[side].jvm;
+    for (const char *const *name = jvm ? jvm_tags(jvm) : NULL; name && *name; name++)
+      note_tag(job, *name);
+  }
 }
 
 static enum exit_status conclude(const struct job *job, const char *html_path, bool as_json) {

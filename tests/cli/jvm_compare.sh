@@ -25,6 +25,14 @@ test_a_jdk_agrees_with_the_goldens_of_its_profile() {
   out_has 'Nothing differs in 1 transcript.'
 }
 
+test_a_jdks_categories_are_those_of_its_own_tags() {
+  echo 'expect mtTest.malloc.size == 0' >a.scn
+  exits 0 scn compare --from jdk25 --to 25.0.2
+  out_lacks Categories
+  exits 0 scn compare --from "$JDKS/11.0.30" --to "$JDKS/25.0.2"
+  holds grep -qE '^  came: .*Object Monitors' "$OUT"
+}
+
 test_a_crash_is_listed_first_and_the_rest_is_counted() {
   peak_scenario
   printf '%s\n' 'arena scratch tag=mtTest' 'fail-alloc' \

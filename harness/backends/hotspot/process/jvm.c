@@ -20,6 +20,7 @@ struct jvm {
   char *path, *label, *library;
   char *home, *loader; /* either may be NULL */
   const nmt_profile *profile;
+  GStrv tags;
   bool has_asserts;
   double time_limit_seconds;
   bool keeps_details;
@@ -83,7 +84,9 @@ static void read_greeting(struct jvm *jvm) {
   g_autofree char *greeting = read_text(first->exchange.file);
   g_auto(GStrv) lines = g_strsplit(greeting, "\n", -1);
   const char *version = lines[0];
-  for (char **tag = lines + 1; *tag; tag++) accept_library_tag(*tag);
+  jvm->tags = g_strdupv(lines + 1);
+  for (char **tag = jvm->tags; *tag; tag++)
+    if (!nmt_tag_find(*tag, &(nmt_tag){0})) accept_library_tag(*tag);
   jvm->has_asserts = first->exchange.shared->has_asserts;
   jvm->label = g_strconcat("JDK ", version, jvm->has_asserts ? " debug" : NULL, NULL);
   jvm->profile = nearest_profile(version);
@@ -135,6 +138,7 @@ void jvm_close(struct jvm *jvm) {
   g_ptr_array_unref(jvm->connections);
   g_free(jvm->path);
   g_free(jvm->label);
+  g_strfreev(jvm->tags);
   g_free(jvm->library);
   g_free(jvm->home);
   g_free(jvm->loader);
@@ -145,6 +149,7 @@ void jvm_set_time_limit(struct jvm *jvm, double seconds) { jvm->time_limit_secon
 
 const char *jvm_path(const struct jvm *jvm) { return jvm->path; }
 const char *jvm_label(const struct jvm *jvm) { return jvm->label; }
+const char *const *jvm_tags(const struct jvm *jvm) { return (const char *const *)jvm->tags; }
 const nmt_profile *jvm_profile(const struct jvm *jvm) { return jvm->profile; }
 bool jvm_has_asserts(const struct jvm *jvm) { return jvm->has_asserts; }
 

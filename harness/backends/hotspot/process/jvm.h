@@ -33,6 +33,8 @@ void jvm_set_time_limit(struct jvm *jvm, double seconds);
 const char *jvm_path(const struct jvm *jvm);
 /* Such as "JDK 21.0.4", or "JDK 25.0.2 debug". */
 const char *jvm_label(const struct jvm *jvm);
+/* The names of all its tags, up to a NULL. */
+const char *const *jvm_tags(const struct jvm *jvm);
 /* The nearest one. */
 const nmt_profile *jvm_profile(const struct jvm *jvm);
 /* Whether it is a fastdebug or slowdebug build. */

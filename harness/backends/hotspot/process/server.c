@@ -94,8 +94,7 @@ static G_NORETURN void refuse(const struct exchange *exchange, const char *probl
 static void greet(const struct exchange *exchange) {
   g_autoptr(GString) lines = g_string_new(loaded.version);
   for (size_t i = 0; i < loaded.tag_count; i++) {
-    if (!loaded.tags[i].is_its_own) continue;
-    accept_library_tag(loaded.tags[i].name);
+    if (loaded.tags[i].is_its_own) accept_library_tag(loaded.tags[i].name);
     g_string_append_printf(lines, "\n%s", loaded.tags[i].name);
   }
   replace_contents(exchange->file, lines->str, lines->len);
