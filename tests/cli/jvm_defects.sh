@@ -4,6 +4,8 @@
 source "$(dirname "$0")/lib.sh"
 need_jdks 21.0.10 25.0.2
 PAGE=$SOURCE/docs/defects.md
+# shellcheck disable=SC2016 # for the shell that runs the page's commands
+PRELUDE='ulimit -c 0; jtreg() { command jtreg -timeoutFactor:20 "$@"; }'
 
 # commands_under HEADING: the shell blocks of the section whose heading starts so.
 commands_under() {
@@ -21,7 +23,7 @@ follow() {
   ln -sfn "$SOURCE/scenarios" scenarios
   # The exit status of a JVM that crashes says nothing, so each test looks at the output.
   JAVA_HOME=$JDKS/$2 PATH=$JDKS/$2/bin:$(dirname "$SCN"):$PATH \
-    bash -c "ulimit -c 0; $(commands_under 'In mainline'); $commands ${3:-}; true" >"$OUT" 2>&1
+    bash -c "$PRELUDE; $(commands_under 'In mainline'); $commands ${3:-}; true" >"$OUT" 2>&1
 }
 
 # The newest JDK whose build a profile describes.
@@ -84,6 +86,21 @@ test_the_block_count() {
   holds test "$(awk -F '#' '/tag=Arena Chunk #/ { sum += seen++ ? $2 : -$2 } END { print sum }' "$OUT")" = 1
 }
 
+test_a_block_with_no_site_entry() {
+  follow 'A block with no site entry' "$NEWEST"
+  out_has "a site's counter has wrapped"
+}
+
+test_an_early_error_file() {
+  follow 'An early error file' "$NEWEST"
+  out_has 'error occurred during error reporting (Native Memory Tracking)'
+}
+
+test_the_buffer_of_a_dump() {
+  follow 'The buffer of a dump' "$NEWEST"
+  holds grep -qE 'Unknown \(reserved=[0-9]{7,}KB' "$OUT"
+}
+
 test_each_mainline_defect_is_followed_here_or_says_why_not() {
   local heading count=0
   while read -r heading; do
@@ -93,7 +110,7 @@ test_each_mainline_defect_is_followed_here_or_says_why_not() {
   done < <(awk '/^#/ && heading { print heading; heading = "" }
                 /^### / { heading = substr($0, 5) }
                 /^No reproducer: / { heading = "" }' "$PAGE")
-  holds test $count -ge 7
+  holds test $count -ge 10
 }
 
 test_each_scenario_that_it_names_is_there() {

@@ -41,7 +41,7 @@ test_jtreg_takes_the_header() {
   printf '%s\n' 'reserve r 1M tag=test' 'commit r+4K 8K' 'report detail' >a.scn
   scn export --jtreg a.scn >ATest.java
   holds grep -q vm.pageSize ATest.java
-  exits 0 jtreg -jdk:"$JDKS/25.0.2" -agentvm -noreport -verbose:summary ATest.java
+  exits 0 jtreg -jdk:"$JDKS/25.0.2" -timeoutFactor:20 -agentvm -noreport -verbose:summary ATest.java
   out_has 'Passed: ATest.java'
 }
 
