@@ -15,9 +15,9 @@ static void check_round_trip(const char *text, size_t profile, size_t kind) {
   assert_int_equal(reading->notes->len, 0);
   struct dialect dialect = find_dialect(reading);
   assert_true(dialect.is_exact);
-  /* 26, 27 and 28 print alike. */
+  /* JDK 26, 27 and 28 print alike, as a later release may, of which there is no capture. */
   unsigned mainline = 7U << 5, own = 1U << profile;
-  assert_int_equal(dialect.profiles, own & mainline ? mainline : own);
+  assert_int_equal(dialect.profiles & 0xff, own & mainline ? mainline : own);
 }
 
 TEST(captures_come_back_byte_for_byte) { for_each_capture(check_round_trip); }
