@@ -1,7 +1,8 @@
 #include "golden/mismatch.h"
 
+#include "report/scan.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -13,36 +14,20 @@ struct excerpt {
   size_t lines_above;
 };
 
-/* A file with no name, so that none stays behind however we end. */
-static FILE *file_in_memory(const char *text) {
-  FILE *file = fdopen(memfd_create("scn-diff", MFD_CLOEXEC), "w");
-  if (!file || (fputs(text, file) >= 0 && fflush(file) == 0)) return file;
-  fclose(file);
-  return NULL;
-}
-
-static void hand_down(void *two_descriptors) {
-  const int *descriptors = two_descriptors;
-  for (size_t i = 0; i < 2; i++) fcntl(descriptors[i], F_SETFD, 0);
-}
-
-static char *diff_of_files(FILE *from, FILE *to, GError **error) {
-  int descriptors[] = {fileno(from), fileno(to)};
-  g_autofree char *from_path = g_strdup_printf("/proc/self/fd/%d", descriptors[0]);
-  g_autofree char *to_path = g_strdup_printf("/proc/self/fd/%d", descriptors[1]);
-  char *output = NULL;
-  g_spawn_sync(NULL, (char *[]){"diff", "-a", "-u", from_path, to_path, NULL}, NULL,
-               G_SPAWN_SEARCH_PATH, hand_down, descriptors, &output, NULL, NULL, error);
-  return output;
-}
-
-/* The output of diff(1), or NULL. */
+/* The output of diff(1), or NULL. The files have no names, so that none stays behind. */
 static char *run_diff(const char *expected, const char *actual, GError **error) {
-  FILE *from = file_in_memory(expected), *to = from ? file_in_memory(actual) : NULL;
-  if (!to) g_set_error(error, SCN_ERROR, 0, "cannot hand it the text: %s", g_strerror(errno));
-  char *output = to ? diff_of_files(from, to, error) : NULL;
-  if (to) fclose(to);
-  if (from) fclose(from);
+  int from = memfd_create("expected", 0), to = memfd_create("actual", 0);
+  g_autofree char *from_path = g_strdup_printf("/proc/self/fd/%d", from);
+  g_autofree char *to_path = g_strdup_printf("/proc/self/fd/%d", to);
+  char *output = NULL;
+  if (from < 0 || to < 0 || dprintf(from, "%s", expected) < 0 || dprintf(to, "%s", actual) < 0)
+    g_set_error(error, SCN_ERROR, 0, "cannot hand it the text: %s", g_strerror(errno));
+  else
+    g_spawn_sync(NULL, (char *[]){"diff", "-a", "-u", from_path, to_path, NULL}, NULL,
+                 G_SPAWN_SEARCH_PATH | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL, NULL, &output, NULL,
+                 NULL, error);
+  close(from);
+  close(to);
   return output;
 }
 
@@ -122,18 +107,15 @@ void append_mismatch(GString *text, const struct scenario *scenario,
                            differences->len - MOST_SECTIONS_SHOWN);
 }
 
-/* The line's first words, which say what sort of line it is. */
+/* Its shape, or else its first word. */
 static void append_line_sort(GString *kind, const char *line) {
-  size_t length = strcspn(line, "\n");
-  const char *range_end = memmem(line, length, " - 0x", strlen(" - 0x"));
-  if (range_end) line = range_end + strcspn(range_end, "]\n");
+  enum line_shape shape = shape_of(line);
+  if (shape == SHAPE_RANGE) line += strcspn(line, "]\n");
+  if (shape == SHAPE_CATEGORY || shape == SHAPE_FRAME)
+    line = shape == SHAPE_FRAME ? "frame" : "category";
   line += strspn(line, " \t(]");
-  if (*line == '-' || *line == '[')
-    g_string_append(kind, *line == '-' ? "category" : "frame");
-  else if (strspn(line, G_CSET_a_2_z G_CSET_A_2_Z) == 0)
-    g_string_append(kind, "other");
-  else
-    g_string_append_len(kind, line, (gssize)strspn(line, G_CSET_a_2_z G_CSET_A_2_Z));
+  if (!g_ascii_isalpha(*line)) line = "other";
+  g_string_append_len(kind, line, (gssize)strspn(line, G_CSET_a_2_z G_CSET_A_2_Z));
 }
 
 char *mismatch_kind(const struct mismatch *mismatch) {
