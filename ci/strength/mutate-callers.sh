@@ -101,7 +101,7 @@ find_noticing() {
   mapfile -t likely < <({ [[ -z $shared ]] || grep -lF -e "$shared" "${live[@]}" || true
     printf '%s\n' "${live[@]}"; } | awk '!seen[$0]++')
   for noticing in "${likely[@]}"; do
-    fails_on_copy "$noticing" && fails_on_copy "$noticing" || continue
+    if ! fails_on_copy "$noticing" || ! fails_on_copy "$noticing"; then continue; fi
     mapfile -t live < <(printf '%s\n' "$noticing" "${live[@]}" | awk '!seen[$0]++')
     return 0
   done
@@ -137,7 +137,7 @@ try_call() {
 
 mutate_callers() {
   local address prefix kind caller callee noticed missed suite
-  prepare_hotspot
+  prepare_library
   copy_jdk
   list_calls
   quietly "$copy_home/bin/javac" -d . "$STRENGTH/Plain.java"

@@ -18,7 +18,7 @@
 enum { PAUSE_MICROSECONDS = 2000, SIGNALLED_STATUS = 128, LEASE_DESCRIPTOR = 3 };
 
 static void confine(G_GNUC_UNUSED void *unused) {
-  setsid();
+  setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0});
 }

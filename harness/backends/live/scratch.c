@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 /* Out of reach of the Ctrl-C or the time-out that ends scn. */
-static void leave_session(G_GNUC_UNUSED void *unused) { setsid(); }
+static void leave_group(G_GNUC_UNUSED void *unused) { setpgid(0, 0); }
 
 bool scratch_open(struct scratch *scratch, GError **error) {
   /* xargs collects names up to the end of its input. */
@@ -18,7 +18,7 @@ bool scratch_open(struct scratch *scratch, GError **error) {
   }
   scratch->lease = ends[0];
   bool has_started = g_spawn_async_with_fds(
-      NULL, (char **)remover, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, leave_session,
+      NULL, (char **)remover, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, leave_group,
       NULL, &scratch->remover, ends[1], -1, -1, error);
   close(ends[1]);
   if (!has_started) {
