@@ -61,7 +61,11 @@ cover_lines() {
   source_lines lcov "$sources" <executed >lines.info
   [[ -s lines.info ]] || die "the DWARF of $library has none of NMT's sources"
   [[ -z $tracefile ]] || cp lines.info "$tracefile"
-  [[ -z $source_tree ]] || (cd "$source_tree" && quietly genhtml "$tracefile" -o "$tracefile.html")
+  if [[ -n $source_tree ]]; then
+    install_packages checks
+    set_lcov_options
+    (cd "$source_tree" && quietly genhtml "${lcov_options[@]}" "$tracefile" -o "$tracefile.html")
+  fi
   if [[ -n $patch ]]; then
     awk -f "$STRENGTH/changed-lines.awk" lines.info "$patch"
   else

@@ -8,6 +8,7 @@ enum binding {
   /* Which build this is. */
   BIND_VM_RELEASE,
   BIND_DEBUG_LEVEL,
+  BIND_COMMON_BASE_CLASS,
   BIND_TAG_PAIRS, /* a name and a title for each tag */
   BIND_TAG_TITLES,
   BIND_MALLOC_COUNTERS,
@@ -159,6 +160,7 @@ enum binding {
   /* Debug builds. */
   BIND_LOCKS_ARE_ALLOWED,
   BIND_ZAP_FLAG,
+  BIND_ARENA_ZAP_FLAG,
   BIND_EXIT_REPORT_RAN,
   BIND_ASSERTS_ARE_OFF,
 

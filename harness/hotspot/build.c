@@ -68,6 +68,22 @@ static const char *read_constant(const struct build *build, const struct memory_
                    binding_name(function), error);
 }
 
+/* An optimized build calls its debug level "release". It has no assertions, and from JDK 21 on the
+ * layout of a product build, so it is driven as one. */
+static bool has_known_layout(const struct build *build, GError **error) {
+  const char *problem = NULL;
+  if (build->has_asserts && build->release < FIRST_RELEASE_OF_ONE_LAYOUT)
+    problem = "a debug build, which may have guards around each block and more fields in its "
+              "counters, and whose assertions cannot be turned off";
+  else if (build->symbols[BIND_COMMON_BASE_CLASS].name)
+    problem = "an optimized build, in which AllocatedObj gives most classes a vtable";
+  if (problem)
+    g_set_error(error, SCN_ERROR, 0,
+                "this JDK %s is %s. Before JDK %d, scn needs --with-debug-level=release",
+                build->version, problem, FIRST_RELEASE_OF_ONE_LAYOUT);
+  return !problem;
+}
+
 /* JDK 8 has its debug level only at the end of its release's name. */
 static bool identify(struct build *build, const struct memory_reader *reader, GError **error) {
   const char *release = read_constant(build, reader, BIND_VM_RELEASE, error), *level = "release";
@@ -82,21 +98,11 @@ static bool identify(struct build *build, const struct memory_reader *reader, GE
     g_set_error(error, SCN_ERROR, 0, "its release, '%s', has no version number", release);
     return false;
   }
-  build->has_asserts = g_str_has_suffix(level, "debug"); /* an "optimized" build has none */
+  build->has_asserts = g_str_has_suffix(level, "debug");
   build->version = g_intern_string(version);
   build->release = (int)strtol(version, NULL, 10);
   build->profile = nearest_profile(version);
-  if (g_str_equal(level, "release") || build->release >= FIRST_RELEASE_OF_ONE_LAYOUT) return true;
-  g_set_error(
-      error, SCN_ERROR, 0,
-      "this is JDK %s at the debug level '%s'. Before JDK %d, %s. Use a build that is "
-      "configured with --with-debug-level=release",
-      version, level, FIRST_RELEASE_OF_ONE_LAYOUT,
-      build->has_asserts
-          ? "such a build may put guards around each block and more fields in the "
-            "counters, and its assertions cannot be turned off"
-          : "such a build may give each class a vtable (AllocatedObj), which moves its members");
-  return false;
+  return has_known_layout(build, error);
 }
 
 /* By name where the library has names, since a title is a part of the format under test. Before

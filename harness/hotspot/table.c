@@ -42,6 +42,8 @@ const struct binding_row binding_rows[BINDING_COUNT] = {
     {AS("_ZN19Abstract_VM_Version10vm_releaseEv")}},
   [BIND_DEBUG_LEVEL] = {"Abstract_VM_Version::jdk_debug_level", SINCE("11"),
     {AS("_ZN19Abstract_VM_Version15jdk_debug_levelEv")}},
+  [BIND_COMMON_BASE_CLASS] = {"AllocatedObj::print_on", NEVER,
+    {AS("_ZNK12AllocatedObj8print_onEP12outputStream")}},
   [BIND_TAG_PAIRS] = {"NMTUtil::_strings", SINCE("20"), {AS("_ZN7NMTUtil8_stringsE")}},
   [BIND_TAG_TITLES] = {"NMTUtil::_memory_type_names", BEFORE("20"),
     {AS("_ZN7NMTUtil18_memory_type_namesE")}},
@@ -322,6 +324,7 @@ const struct binding_row binding_rows[BINDING_COUNT] = {
 
   [BIND_LOCKS_ARE_ALLOWED] = {"os::_mutex_init_done", WITH_ASSERTS, {AS("_ZN2os16_mutex_init_doneE")}},
   [BIND_ZAP_FLAG] = {"the flag ZapCHeap", {.since = "25", .follows_asserts = true}, {AS("ZapCHeap")}},
+  [BIND_ARENA_ZAP_FLAG] = {"the flag ZapResourceArea", WITH_ASSERTS, {AS("ZapResourceArea")}},
   [BIND_EXIT_REPORT_RAN] = {"g_final_report_did_run", WITH_ASSERTS, {AS("_ZL22g_final_report_did_run")}},
   [BIND_ASSERTS_ARE_OFF] = {"DebuggingContext::_enabled", WITH_ASSERTS,
     {AS("_ZN16DebuggingContext8_enabledE")}},

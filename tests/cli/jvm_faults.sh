@@ -156,22 +156,21 @@ set_debug_level() {
 
 test_an_old_debug_build() {
   set_debug_level fastdebug
-  refused_with libjvm.so "JDK 17.0.18 at the debug level 'fastdebug'. Before JDK 21"
-  err_has 'guards around each block'
-  set_debug_level optimized
-  refused_with libjvm.so 'may give each class a vtable'
+  refused_with libjvm.so 'this JDK 17.0.18 is a debug build, which may have guards'
   REAL=$(echo "$JDKS"/8.0.472/jre/lib/*/server/libjvm.so)
   replace_function _ZN19Abstract_VM_Version10vm_releaseEv "${RETURN_NEXT_TEXT}25.71-b00-debug\0"
-  refused_with libjvm.so "JDK 8.0.71 at the debug level 'debug'"
+  refused_with libjvm.so 'this JDK 8.0.71 is a debug build'
 }
 
-test_an_optimized_build_has_no_assertions_and_a_debug_build_must() {
+test_an_old_optimized_build() {
+  objcopy --redefine-sym _ZN5Arena13move_contentsEPS_=_ZNK12AllocatedObj8print_onEP12outputStream \
+    "$REAL" libjvm.so
+  refused_with libjvm.so 'this JDK 17.0.18 is an optimized build'
+}
+
+test_a_debug_build_must_have_what_its_assertions_need() {
   REAL=$JDKS/25.0.2/lib/jvm/lib/server/libjvm.so
   export LD_LIBRARY_PATH=$JDKS/25.0.2/lib
-  set_debug_level optimized
-  exits 0 scn run -v --jvm libjvm.so "$SOURCE/scenarios/preconditions/bad-splits.scn"
-  out_has '[JDK 25.0.2]'
-  out_has 'Refused by the reference alone'
   set_debug_level fastdebug
   refused_with libjvm.so 'this build lacks os::_mutex_init_done'
 }

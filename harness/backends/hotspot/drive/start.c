@@ -66,6 +66,8 @@ bool load_hotspot(struct library *library, GError **error) {
   if (is_bound(BIND_CREATE_POOLS)) CALL(BIND_CREATE_POOLS, 0);
   if (is_bound(BIND_CREATE_POOL_LOCK)) CALL(BIND_CREATE_POOL_LOCK, 0);
   if (is_bound(BIND_ZAP_FLAG)) VARIABLE(bool, BIND_ZAP_FLAG) = false; /* it fills new blocks */
+  /* This one fills whole chunks, so an arena of gigabytes would take real memory. */
+  if (is_bound(BIND_ARENA_ZAP_FLAG)) VARIABLE(bool, BIND_ARENA_ZAP_FLAG) = false;
   return find_arena_layout(error) && current_thread();
 }
 
