@@ -274,7 +274,7 @@ const struct seen_jvm *session_followed_jvm(const struct session *session) {
 
 bool session_saw_tracking(const struct session *session, GError **error) {
   if (session->figures.level != NMT_LEVEL_OFF) return true;
-  g_set_error(error, SCN_ERROR, 0,
+  g_set_error(error, SCN_ERROR, NEVER_TRACKED,
               "scn: the JVM never started its tracker: it ended first, or it was given "
               "-XX:NativeMemoryTracking=off, or it is an early build of 17, which must be given "
               "-XX:NativeMemoryTracking=detail");

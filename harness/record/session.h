@@ -57,6 +57,7 @@ void session_wake(struct session *session);
 
 /* False, with an error, if the JVM sent no figures with tracking on. */
 bool session_saw_tracking(const struct session *session, GError **error);
+enum { NEVER_TRACKED = 1 }; /* the code of that error */
 
 /* Lets this JVM and all later ones go on alone, and returns once the command has ended. */
 void session_finish(struct session *session);

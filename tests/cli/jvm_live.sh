@@ -2,7 +2,7 @@
 # Live scenarios: what scn makes of a JVM that fails, hangs or is interrupted, and each command.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
-need_jdks 11.0.30 17.0.18 21.0.10 25.0.2
+need_jdks 11.0.30 17.0.3 17.0.18 21.0.10 25.0.2
 JDK=$JDKS/25.0.2
 JAVA='java -XX:+UseSerialGC -Xint -Xmx32m'
 
@@ -67,6 +67,13 @@ test_nothing_passes_by_absence() {
   out_has 'Native memory tracking is not enabled'
   out_has "Unrecognized VM option 'NoSuchOption'"
   out_has 'the JVM ended with status 0'
+}
+
+# JDK-8263378: the JVM is at fault, and not scn.
+test_a_jvm_that_ignores_its_level_fails() {
+  write a.scn 'java launcher=jni -XX:+UseSerialGC -Xint'
+  exits 1 scn run --jvm "$JDKS/17.0.3" a.scn
+  out_has 'the JVM ignores its level'
 }
 
 test_options_from_the_environment_are_left_out() {

@@ -7,10 +7,12 @@
 #include "language/printer.h"
 #include "reader/reader.h"
 #include "record/detour.h"
+#include "record/session.h"
 #include "record/watch.h"
 #include "replay/replay.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 
 #define SUMMARY_IN_BYTES "VM.native_memory summary scale=1"
 #define DETAIL_IN_BYTES "VM.native_memory detail scale=1"
@@ -24,7 +26,7 @@ struct run {
   struct process *process;
   struct watch *watch;     /* NULL if the JVM tracks nothing, or if it cannot be watched */
   char *unwatched_because; /* in the second case */
-  bool is_over;
+  bool is_over, has_hung;
   uint64_t amounts[WORK_KIND_COUNT]; /* that the workload holds */
 };
 
@@ -67,7 +69,8 @@ static bool is_followed_by(const struct live *live, const struct op *op, enum ve
 static struct step_result lose_jvm(struct live *live) {
   struct process *process = live->run->process;
   g_autoptr(GString) message = g_string_new(NULL);
-  if (process_await_end(process))
+  live->run->has_hung = !process_await_end(process);
+  if (!live->run->has_hung)
     g_string_printf(message, "the JVM ended with status %d", process->status);
   else
     g_string_printf(message, "the JVM hung: no result within the time limit of %.10g s",
@@ -233,19 +236,41 @@ static void note_findings(struct outcome *outcome, const struct scenario *scenar
     outcome_add_event(outcome, scenario, java, EVENT_FOUND, summaries->pdata[i]);
 }
 
-static void note_audit(struct live *live, struct run *run, struct outcome *outcome) {
-  const struct scenario *scenario = live->backend.scenario;
-  process_kill(run->process);
-  if (run->unwatched_because) {
-    if (!outcome->lacks)
-      outcome->lacks = g_strconcat("its laws were not checked: ", run->unwatched_because, NULL);
-    outcome_add_event(outcome, scenario, run->java, EVENT_NOT_TRIED, "not available: the laws");
-  } else if (run->watch) {
-    const GPtrArray *findings = watch_finish(run->watch, live->error ? NULL : &live->error);
-    if (findings) note_findings(outcome, scenario, run->java, findings);
-  } else if (!outcome->stopped) {
-    outcome_add_event(outcome, scenario, run->java, EVENT_FOUND, "no law applies without tracking");
+static void note_watched(struct live *live, struct run *run, struct outcome *outcome) {
+  static const char untracked[] = "the JVM ignores its level, and tracks nothing";
+  g_autoptr(GError) error = NULL;
+  const GPtrArray *findings = watch_finish(run->watch, &error);
+  if (findings) {
+    note_findings(outcome, live->backend.scenario, run->java, findings);
+  } else if (g_error_matches(error, SCN_ERROR, NEVER_TRACKED)) {
+    outcome_add_event(outcome, live->backend.scenario, run->java, EVENT_FOUND, untracked);
+    outcome_add_failure(outcome, run->java, "broken law", untracked);
+  } else if (!run->has_hung && !live->error) { /* it may have been killed before it was hooked */
+    live->error = g_steal_pointer(&error);
   }
+}
+
+/* A run counts its skips without listing them, so this is also said once, unasked. */
+static void note_unwatched(struct live *live, const struct run *run, struct outcome *outcome) {
+  static atomic_flag is_said = ATOMIC_FLAG_INIT;
+  if (!atomic_flag_test_and_set(&is_said))
+    fprintf(stderr, "%s\nscn: so the laws of live scenarios are not checked\n",
+            run->unwatched_because);
+  if (!outcome->lacks)
+    outcome->lacks = g_strdup("its laws were not checked, as this scn has no recorder");
+  outcome_add_event(outcome, live->backend.scenario, run->java, EVENT_NOT_TRIED,
+                    "not available: the laws");
+}
+
+static void note_audit(struct live *live, struct run *run, struct outcome *outcome) {
+  process_kill(run->process);
+  if (run->unwatched_because)
+    note_unwatched(live, run, outcome);
+  else if (run->watch)
+    note_watched(live, run, outcome);
+  else if (!outcome->stopped)
+    outcome_add_event(outcome, live->backend.scenario, run->java, EVENT_FOUND,
+                      "no law applies without tracking");
 }
 
 static void keep_reply(G_GNUC_UNUSED void *unused, struct backend *backend, const struct step *step,

@@ -41,8 +41,10 @@ struct process *process_start(char **command, char **environment, const struct s
     return NULL;
   }
   g_autofree char *attach_socket = g_strdup_printf(ATTACH_SOCKET, pid);
+  g_autofree char *unready_socket = g_strconcat(attach_socket, ".tmp", NULL);
   g_autofree char *counters = g_strdup_printf(COUNTERS_FILE, g_get_user_name(), pid);
   scratch_adopt(scratch, attach_socket);
+  scratch_adopt(scratch, unready_socket);
   scratch_adopt(scratch, counters);
   struct process *process = g_new(struct process, 1);
   *process =
