@@ -27,6 +27,7 @@ test_the_manual_shows_what_happens() {
     echo "\$ scn run --jvm $version footer.scn"
     (exec -a scn "$SCN" run --jvm "$version" footer.scn) || true
   done >found
+  # shellcheck disable=SC2016
   sed -n '/^```console/,/^```$/ {/^```/!p}' "$page" >shown
   same_file shown found
 }
