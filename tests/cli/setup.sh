@@ -16,7 +16,7 @@ isolated() {
   mkdir -p bin
   touch calls
   for program in bash chmod dirname env flock mkdir mv nproc rm sed \
-    cp find ln mktemp readlink sort tail; do
+    cp find ln mktemp readlink realpath sort tail; do
     ln -sf "$(command -v "$program")" bin/
   done
   PATH=$PWD/bin SCN_JDKS=$PWD/jdks "$@"
@@ -186,6 +186,60 @@ test_another_build_or_none_is_a_notice() {
   out_has '### JDK 28 COULD NOT BE FETCHED'
   CI='' exits 0 in_ci_script 'find_jdks; declare -p SUITE_JDKS'
   out_lacks "$PWD/jdks/28"
+}
+
+test_a_new_build_on_which_nothing_runs_is_a_failure() {
+  local code
+  exits 0 mainline_with 28-ea+999 28
+  for code in 'exit 2' 'echo "0 passed, 9 failed"; exit 1'; do
+    stand_in scn "$code"
+    SCN=$PWD/bin/scn exits 1 isolated "$SOURCE/ci/mainline" 28
+    out_has '### JDK 28 FAILED: the suite could not run'
+  done
+}
+
+regress() { SCN=$PWD/bin/scn isolated ci/regress "$@"; }
+
+test_regress_ends_with_what_ran_on_what() {
+  cp -r "$SOURCE/ci" .
+  ln -s "$SOURCE/nmt" .
+  echo "DEBIAN_JDK=${PWD@Q}/debian" >>ci/lib.sh
+  stand_in scn '[[ $* == *--jvm* ]] || { echo "9 passed, 0 failed"; exit; }
+    printf "%s\n" "FAIL  a.scn" "2 passed, 1 failed"; exit 1'
+  exits 0 regress
+  out_has 'The reference, as each release: 9 passed, 0 failed'
+  out_has 'HotSpot was not tested'
+  mkdir debian
+  echo 'JAVA_RUNTIME_VERSION="17.0.18+8"' >debian/release
+  exits 1 regress -v
+  printf '%s\n' 'FAIL  a.scn' 'The reference, as each release: 9 passed, 0 failed' \
+    "HotSpot 17.0.18, in $PWD/debian: 2 passed, 1 failed" >expected
+  same_file expected "$OUT"
+  called "scenarios -v --jvm $PWD/debian"
+  rm calls
+  exits 1 regress --jvm mine
+  holds test "$(wc -l <calls)" = 1
+}
+
+# verdict_on LINE...: what ci/test makes of a real ctest's output, for tests that run these lines.
+verdict_on() {
+  local line
+  for line; do
+    echo "add_test([[$line]] sh -c [[$line]])"
+    echo "set_tests_properties([[$line]] PROPERTIES SKIP_RETURN_CODE 77)"
+  done >CTestTestfile.cmake
+  (set -o pipefail && ctest --output-on-failure 2>&1 | awk -v jdks=25.0.2 -f "$SOURCE/ci/test-verdict.awk")
+}
+
+test_ci_test_ends_with_its_verdict() {
+  exits 0 verdict_on 'exit 0' 'exit 77'
+  out_lacks 'exit '
+  holds test "$(tail -n 1 "$OUT")" = 'PASSED: 1 passed, 0 failed, 1 skipped. JDKs: 25.0.2'
+  exits 8 verdict_on 'exit 0' 'exit 77' 'echo the-cause; exit 1'
+  holds grep -qx the-cause "$OUT"
+  holds test "$(tail -n 1 "$OUT")" = 'FAILED: 1 passed, 1 failed, 1 skipped. JDKs: 25.0.2'
+  exits 77 verdict_on 'exit 77'
+  out_has 'NOTHING RAN'
 }
 
 test_a_new_build_is_compared_with_the_one_before() {
