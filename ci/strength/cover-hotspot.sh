@@ -63,8 +63,7 @@ cover_lines() {
   [[ -z $tracefile ]] || cp lines.info "$tracefile"
   if [[ -n $source_tree ]]; then
     install_packages checks
-    set_lcov_options
-    (cd "$source_tree" && quietly genhtml "${lcov_options[@]}" "$tracefile" -o "$tracefile.html")
+    (cd "$source_tree" && quietly genhtml "$tracefile" -o "$tracefile.html")
   fi
   if [[ -n $patch ]]; then
     awk -f "$STRENGTH/changed-lines.awk" lines.info "$patch"

@@ -14,6 +14,7 @@ take_option() {
     return
   fi
   [[ -n ${2:-} ]] || die "$1 needs a path"
+  [[ $1 != --jvm || -e $2 || ! -d $JDKS/$2 ]] || set -- "$1" "$JDKS/$2"
   [[ -e $2 ]] || die "$1: there is no $2"
   case $1 in
     --jvm) jdk=$(realpath -- "$2") ;;

@@ -98,8 +98,8 @@ test_a_tracefile_and_a_diff_name_the_lines_that_did_not_run() {
 
   exits 0 "$BUILD/source-lines" lcov a.so /nmt/ <executed
   cp "$OUT" lines.info
-  out_has 'FNDA:1,twice@1'
-  out_has 'FNDA:0,unused@5'
+  holds grep -qzP 'a.hpp\nDA:2,1\n' lines.info
+  out_has 'DA:6,0'
   exits 0 genhtml lines.info -o pages
   exits 0 "$BUILD/source-lines" places a.so <executed
   out_has 'a.hpp:2 in a.cpp:3'

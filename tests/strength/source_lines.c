@@ -11,14 +11,11 @@
 
 #define SOURCE_ROOT "src/hotspot/"
 
-struct source_file {
-  GTree *lines;     /* from a number to whether it ran */
-  GTree *functions; /* from "LINE,NAME@LINE" to the same */
-};
-
 static GRegex *pattern;
-static GTree *files;        /* by path from SOURCE_ROOT on; NULL for one that does not match */
-static GTree *instructions; /* the addresses that ran */
+/* From a path that starts at SOURCE_ROOT to its lines, or to NULL if it does not match. The lines
+ * are a tree from each number to whether it ran. */
+static GTree *files;
+static GHashTable *executed; /* addresses */
 
 static int by_number(const void *a, const void *b) {
   return ((size_t)a > (size_t)b) - ((size_t)a < (size_t)b);
@@ -31,70 +28,27 @@ static bool read_address(Dwarf_Addr *address) {
   return true;
 }
 
-static bool any_ran(Dwarf_Addr start, Dwarf_Addr end) {
-  GTreeNode *next = g_tree_lower_bound(instructions, GSIZE_TO_POINTER(start));
-  return next && GPOINTER_TO_SIZE(g_tree_node_key(next)) < end;
-}
-
-static struct source_file *file_at(const char *path) {
+static GTree *lines_of(const char *path) {
   const char *tail = path ? g_strrstr(path, SOURCE_ROOT) : NULL;
-  void *file = NULL;
-  if (!tail || g_tree_lookup_extended(files, tail, NULL, &file)) return file;
-  if (g_regex_match(pattern, tail, 0, NULL))
-    file = g_memdup2(
-        &(struct source_file){g_tree_new(by_number), g_tree_new((GCompareFunc)strverscmp)},
-        sizeof(struct source_file));
-  g_tree_insert(files, g_strdup(tail), file);
-  return file;
+  void *lines = NULL;
+  if (!tail || g_tree_lookup_extended(files, tail, NULL, &lines)) return lines;
+  if (g_regex_match(pattern, tail, 0, NULL)) lines = g_tree_new(by_number);
+  g_tree_insert(files, g_strdup(tail), lines);
+  return lines;
 }
 
-static void note(GTree *tree, void *key, bool ran) {
-  if (ran || !g_tree_lookup(tree, key)) g_tree_insert(tree, key, GINT_TO_POINTER(ran));
-}
-
-/* The linker leaves the DWARF of code that it drops, at addresses from 0 on. */
-static bool has_code(Dwarf_Die *function, bool *ran) {
-  Dwarf_Addr base = 0, start = 0, end = 0;
-  bool found = false;
-  for (ptrdiff_t next = 0; (next = dwarf_ranges(function, next, &base, &start, &end)) > 0;) {
-    if (start == 0) return false;
-    found = true;
-    *ran |= any_ran(start, end);
-  }
-  return found;
-}
-
-/* A function has run if any copy of it has, inlined or not. */
-static void note_functions(Dwarf_Die *parent) {
-  Dwarf_Die entry;
-  for (int end = dwarf_child(parent, &entry); !end; end = dwarf_siblingof(&entry, &entry)) {
-    int tag = dwarf_tag(&entry), line = 0;
-    bool is_function = tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine, ran = false;
-    if (is_function && !has_code(&entry, &ran)) continue;
-    struct source_file *file = is_function ? file_at(dwarf_decl_file(&entry)) : NULL;
-    if (file && dwarf_diename(&entry) && dwarf_decl_line(&entry, &line) == 0) {
-      /* The copies of a template have one line, and overloads have one name. */
-      const char *name = dwarf_diename(&entry);
-      int length = (int)strcspn(name, g_str_has_prefix(name, "operator") ? "," : ",<");
-      g_autofree char *key = g_strdup_printf("%d,%.*s@%d", line, length, name, line);
-      note(file->functions, (void *)g_intern_string(key), ran);
-    }
-    note_functions(&entry);
-  }
-}
-
-/* A line has run if the instruction has at which any of its statements starts. */
+/* A line has run if the first instruction of any of its statements has, in any inlined copy. The
+ * linker leaves the rows of code that it drops, at addresses below `code_start`. */
 static void note_unit(Dwarf_Die *unit, Dwarf_Addr code_start) {
   Dwarf_Lines *rows = NULL;
   size_t count = 0;
-  bool matters = false;
   if (dwarf_getsrclines(unit, &rows, &count) != 0) return;
   const char *path = NULL;
-  struct source_file *file = NULL;
+  GTree *lines = NULL;
   for (size_t i = 0; i < count; i++) {
     Dwarf_Line *row = dwarf_onesrcline(rows, i);
-    if (dwarf_linesrc(row, NULL, NULL) != path)
-      file = file_at(path = dwarf_linesrc(row, NULL, NULL));
+    const char *rows_path = dwarf_linesrc(row, NULL, NULL);
+    if (rows_path != path) lines = lines_of(path = rows_path);
     Dwarf_Addr address = 0;
     int line = 0;
     bool is_statement = false, is_end = false;
@@ -102,29 +56,23 @@ static void note_unit(Dwarf_Die *unit, Dwarf_Addr code_start) {
     dwarf_lineno(row, &line);
     dwarf_linebeginstatement(row, &is_statement);
     dwarf_lineendsequence(row, &is_end);
-    if (!file || !is_statement || is_end || line == 0 || address < code_start) continue;
-    note(file->lines, GINT_TO_POINTER(line), any_ran(address, address + 1));
-    matters = true;
+    if (!lines || !is_statement || is_end || line == 0 || address < code_start) continue;
+    bool ran = g_hash_table_contains(executed, GSIZE_TO_POINTER(address)) ||
+               g_tree_lookup(lines, GINT_TO_POINTER(line));
+    g_tree_insert(lines, GINT_TO_POINTER(line), GINT_TO_POINTER(ran));
   }
-  if (matters) note_functions(unit);
 }
 
-static void print_file(const char *path, const struct source_file *file) {
-  int ran = 0;
+/* It has no functions. In optimised code they disagree with their lines, which lcov 2 refuses. */
+static void print_file(const char *path, GTree *lines) {
+  int run = 0;
   printf("SF:%s\n", path);
-  for (GTreeNode *it = g_tree_node_first(file->functions); it; it = g_tree_node_next(it)) {
-    const char *key = g_tree_node_key(it);
-    printf("FN:%s\nFNDA:%d%s\n", key, GPOINTER_TO_INT(g_tree_node_value(it)), strchr(key, ','));
-    ran += GPOINTER_TO_INT(g_tree_node_value(it));
+  for (GTreeNode *it = g_tree_node_first(lines); it; it = g_tree_node_next(it)) {
+    int ran = GPOINTER_TO_INT(g_tree_node_value(it));
+    printf("DA:%d,%d\n", GPOINTER_TO_INT(g_tree_node_key(it)), ran);
+    run += ran;
   }
-  printf("FNF:%d\nFNH:%d\n", g_tree_nnodes(file->functions), ran);
-  ran = 0;
-  for (GTreeNode *it = g_tree_node_first(file->lines); it; it = g_tree_node_next(it)) {
-    printf("DA:%d,%d\n", GPOINTER_TO_INT(g_tree_node_key(it)),
-           GPOINTER_TO_INT(g_tree_node_value(it)));
-    ran += GPOINTER_TO_INT(g_tree_node_value(it));
-  }
-  printf("LF:%d\nLH:%d\nend_of_record\n", g_tree_nnodes(file->lines), ran);
+  printf("LF:%d\nLH:%d\nend_of_record\n", g_tree_nnodes(lines), run);
 }
 
 static Dwarf_Addr start_of_code(Dwfl_Module *module) {
@@ -141,15 +89,15 @@ static void print_tracefile(Dwfl_Module *module, const char *expression) {
   GError *error = NULL;
   if (!(pattern = g_regex_new(expression, G_REGEX_RAW, 0, &error))) errx(2, "%s", error->message);
   files = g_tree_new((GCompareFunc)strcmp);
-  instructions = g_tree_new(by_number);
+  executed = g_hash_table_new(NULL, NULL);
   for (Dwarf_Addr address = 0; read_address(&address);)
-    g_tree_insert(instructions, GSIZE_TO_POINTER(address), NULL);
+    g_hash_table_add(executed, GSIZE_TO_POINTER(address));
   Dwarf_Addr bias = 0, code_start = start_of_code(module);
   for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(module, unit, &bias));)
     note_unit(unit, code_start);
   for (GTreeNode *it = g_tree_node_first(files); it; it = g_tree_node_next(it)) {
-    const struct source_file *file = g_tree_node_value(it);
-    if (file && g_tree_nnodes(file->lines) > 0) print_file(g_tree_node_key(it), file);
+    GTree *lines = g_tree_node_value(it);
+    if (lines && g_tree_nnodes(lines) > 0) print_file(g_tree_node_key(it), lines);
   }
 }
 
