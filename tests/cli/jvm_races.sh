@@ -90,11 +90,32 @@ C
   same_file first "$OUT"
 }
 
+test_the_seed_decides_the_order() {
+  local seed
+  for seed in 1 2 3 4; do
+    sed "/^xfail/d; s/^together.*/& seed=$seed/" "$SOURCE/scenarios/preconditions/commit-races-with-uncommit.scn" >a.scn
+    exits 1 scn run --jvm "$JDKS/25.0.2" a.scn
+    grep '^  by +' "$OUT" >>amounts
+  done
+  holds test "$(sort -u amounts | wc -l)" -gt 1
+}
+
+test_a_crash_under_the_lock_does_not_hang_the_other_threads() {
+  local release
+  for release in 17.0.18 25.0.2; do
+    copy_of $release
+    printf '\x0f\x0b' | overwrite "$(address_of _ZN20VirtualMemoryTracker25remove_uncommitted_regionEPhm)" # ud2
+    fails_with 'crashed with SIGILL' 'together 4' 'os-reserve a 64K' 'os-uncommit a 4K' end
+  done
+}
+
 first_cpu() { taskset -cp $$ | sed 's/.*: //; s/[-,].*//'; }
 
 test_one_cpu_is_a_skip() {
   exits 77 taskset -c "$(first_cpu)" "$SCN" run --jvm "$JDKS/25.0.2" "$TOGETHER/new-sites.scn"
   out_has 'threads need two CPUs'
+  exits 0 scn bless --jvm "$JDKS/25.0.2" --baseline stored "$TOGETHER/new-sites.scn"
+  exits 77 taskset -c "$(first_cpu)" "$SCN" run --jvm "$JDKS/25.0.2" --baseline stored "$TOGETHER/new-sites.scn"
 }
 
 # A machine can be too busy to run two threads at once for a while, which is no fault of scn.
