@@ -12,7 +12,14 @@ BASELINE_JDKS=(17.0.3 23.0.2)
 PINNED_JDKS=("${PROFILE_JDKS[@]}" "${BASELINE_JDKS[@]}" 21.0.2 21.0.4)
 # From Debian, whose archive keeps one build of each release and moves on.
 MAINLINE_JDKS=(26 27 28)
-DEBIAN_JDK=/usr/lib/jvm/java-17-openjdk-amd64
+# This machine's processor, by Debian's name.
+case $HOSTTYPE in
+  x86_64) MACHINE=amd64 ;;
+  aarch64) MACHINE=arm64 ;;
+  powerpc64le) MACHINE=ppc64el ;;
+  *) MACHINE=$HOSTTYPE ;;
+esac
+DEBIAN_JDK=/usr/lib/jvm/java-17-openjdk-$MACHINE
 
 JOBS=$(nproc)
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$JOBS}
