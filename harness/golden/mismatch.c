@@ -131,9 +131,12 @@ char *mismatch_kind(const struct mismatch *mismatch) {
   GString *kind = g_string_new(g_str_has_prefix(heading, HEADING_MARK "pp") ? "pp"
                                : strstr(heading, ".diff")                   ? "diff"
                                                                             : "report");
+  /* Where one side only has more lines, those that follow must not be kept by a shrinker. */
+  expected += line_start;
+  actual += line_start;
   g_string_append(kind, " expects ");
-  append_line_sort(kind, expected + line_start);
+  append_line_sort(kind, g_str_has_suffix(actual, expected) ? "" : expected);
   g_string_append(kind, " and has ");
-  append_line_sort(kind, actual + line_start);
+  append_line_sort(kind, g_str_has_suffix(expected, actual) ? "" : actual);
   return g_string_free(kind, FALSE);
 }

@@ -70,6 +70,7 @@ bool child_start(struct session *session, char **command, GError **error) {
     sigaddset(&child.passed, passed_signals[i]);
   sigprocmask(SIG_BLOCK, &child.passed, &original);
   signal(SIGCHLD, SIG_DFL); /* if it is ignored, there is no exit status to wait for */
+  child.witness = start_witness();
   g_auto(GStrv) environment = session_environment(session, g_get_environ());
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -78,12 +79,12 @@ bool child_start(struct session *session, char **command, GError **error) {
   int failure = posix_spawnp(&child.pid, command[0], NULL, &attributes, command, environment);
   posix_spawnattr_destroy(&attributes);
   if (failure) {
+    end_witness(child.witness);
     g_set_error(error, SCN_ERROR, 0, "scn: cannot run %s: %s", command[0], g_strerror(failure));
     return false;
   }
   signal(SIGXFSZ, SIG_IGN); /* a write past `ulimit -f` then fails, and scn can say so */
   session_set_command(session, child.pid, command[0]);
-  child.witness = start_witness();
   child.relay = g_thread_new("relay", relay_signals, NULL);
   return true;
 }

@@ -23,7 +23,10 @@ enum law {
   LAW_CALLS_KEEP_RULES,
 };
 
-/* Two laws meet this defect. */
+/* The known defects, in the words of docs/defects.md. */
+#define TOUCHING_STACKS_DEFECT "Touching stacks hide their resident pages"
+#define DUMP_BUFFER_DEFECT "The buffer of a dump has no tag"
+#define DETACHED_THREAD_DEFECT "A thread that detaches keeps its stack"
 #define ARCHIVE_HOLE_DEFECT "A rejected archive leaves a hole"
 enum { LAST_RELEASE_WITH_ARCHIVE_HOLES = 24 };
 
@@ -32,7 +35,7 @@ struct law_case {
   enum law law;
   nmt_tag tag;              /* NMT_TAG_TOTAL where no one tag is concerned */
   const struct site *site;  /* or NULL */
-  const char *known_defect; /* its heading in docs/defects.md, or NULL */
+  const char *known_defect; /* or NULL */
 };
 
 struct finding {

@@ -165,9 +165,7 @@ static bool was_seen(const struct session *session, pid_t pid) {
 /* A JVM's children do not get the recorder, so they must be searched for. One that still has the
  * JVM's command line is only a fork of it. */
 static void search_descendants(struct session *session) {
-  gint64 now = g_get_monotonic_time();
-  if (now - session->search_time < MILLISECONDS_BETWEEN_SEARCHES * G_TIME_SPAN_MILLISECOND) return;
-  session->search_time = now;
+  session->search_time = g_get_monotonic_time();
   g_autoptr(GArray) family = process_children(session->jvm.pid);
   for (size_t i = 0; i < family->len; i++) {
     pid_t pid = g_array_index(family, pid_t, i);
@@ -205,15 +203,15 @@ static bool take_event(struct session *session, struct live_event *event) {
     return session->figures.level != NMT_LEVEL_OFF;
   }
   take_words(session, session->following, MOST_REPORT_WORDS, message.following_words);
-  if (message.kind == MESSAGE_EXIT)
+  if (message.kind == MESSAGE_EXIT) {
+    search_descendants(session);
     event->kind = LIVE_EXIT;
-  else if (decode_call(&session->decoder, &message, session->following, &event->call))
-    event->kind = LIVE_CALL;
-  else if (decode_notice(&session->decoder, &message, session->following, &event->notice))
-    event->kind = LIVE_NOTICE;
-  else
-    return false;
-  return true;
+    return true;
+  }
+  event->kind = LIVE_CALL;
+  if (decode_call(&session->decoder, &message, session->following, &event->call)) return true;
+  event->kind = LIVE_NOTICE;
+  return decode_notice(&session->decoder, &message, session->following, &event->notice);
 }
 
 /* False if the JVM can send no more. */
@@ -229,7 +227,9 @@ static bool wait_for_messages(struct session *session) {
     return false;
   }
   turn_away(session, asker, "it started while another JVM was being followed");
-  search_descendants(session);
+  if (g_get_monotonic_time() - session->search_time >=
+      MILLISECONDS_BETWEEN_SEARCHES * G_TIME_SPAN_MILLISECOND)
+    search_descendants(session);
   if (channel->words_written - session->position < RING_WORDS / 8) launch_doze(&session->launch);
   return true;
 }

@@ -56,12 +56,65 @@ test_the_figures_are_those_of_the_jvms_own_report() {
   exits 0 scn record --out run.scn -- "${JAVA[@]}" -XX:+UnlockDiagnosticVMOptions \
     -XX:+PrintNMTStatistics Work churn
   has_line '^commit .* # found resident$'
+  has_line '^report exit$'
   out_lacks scn-recorder
   local heap other
   heap=$(sed -n 's/^- *Java Heap (reserved=[0-9]*, committed=\([0-9]*\)).*/\1/p' "$OUT")
   other=$(sed -n 's/^- *Other (reserved=\([0-9]*\),.*/\1/p' "$OUT")
   printf 'expect mtJavaHeap.mmap.committed == %s\nexpect mtOther.malloc.size == %s\n' \
     "$heap" "$other" >>run.scn
+  exits 0 scn run run.scn
+  exits 0 scn record --regions-only --out run.scn -- "${JAVA[@]}" -version
+  holds test ! -e run.jdk25.golden
+}
+
+test_baselines_and_reports_are_recorded_in_order() {
+  java_of 21.0.10
+  start_waiting "$SCN" record --out run.scn -- "${JAVA[@]}" -XX:+UseSerialGC Work wait
+  printf 'VM.native_memory %s\n' baseline 'summary scale=MB' detail 'summary.diff scale=b' >commands
+  exits 0 "$JDKS/21.0.10/bin/jcmd" "$JVM_PID" -f commands
+  exec 3>&-
+  ends_with 0
+  same_file <(printf '%s\n' baseline 'report '{'summary scale=MB',detail,'summary.diff scale=1'}) \
+    <(grep -E '^(baseline|report)' run.scn)
+  holds grep -qE '\]Threads::create_vm\(.*\)\+0x[0-9a-f]+$' run.jdk21.golden
+  holds test "$(grep -c '+0x[0-9a-f]*+0x' run.jdk21.golden)" = 0
+  exits 0 scn run run.scn
+}
+
+# step COMMAND: runs the manual's line that starts with `scn COMMAND`.
+step() { JAVA_HOME=$JDKS/25.0.2 eval "$(grep -m1 "^scn $1 " "$SOURCE/docs/live-jvms.md")"; }
+
+test_the_manuals_walk_ends_in_a_test_that_fails() {
+  java_of 25.0.2
+  mkdir bin
+  printf '#!/bin/sh\nexec %s\n' "${JAVA[*]@Q} ${WHITE_BOX[*]@Q} -Xint -XX:+UseSerialGC Misuse two-tags" >bin/java
+  chmod +x bin/java
+  PATH=$PWD/bin:$PATH start_waiting step record
+  exits 0 "$JDKS/25.0.2/bin/jcmd" "$JVM_PID" VM.native_memory baseline
+  echo >&3
+  read -r -u 4 _
+  exits 0 "$JDKS/25.0.2/bin/jcmd" "$JVM_PID" VM.native_memory detail.diff
+  exec 3>&-
+  ends_with 0
+  exits 1 step run
+  out_has 'report detail.diff'
+  exits 0 step shrink
+  holds test "$(grep -vc '^#' short.scn)" = 5
+  exits 0 step export
+  exits 0 "$JDKS/25.0.2/bin/javac" -J-XX:TieredStopAtLevel=1 -cp "$CLASSES" ShortTest.java
+  exits 1 "${JAVA[@]}" "${WHITE_BOX[@]}" -XX:NativeMemoryTracking=detail -cp . ShortTest
+  err_has ': expected '
+}
+
+test_a_forked_child_is_left_alone() {
+  exits 0 "$JDKS/25.0.2/bin/javac" -J-XX:TieredStopAtLevel=1 -d . "$SOURCE/tests/data/live/Fork.java"
+  # With one mutator and no collection, no thread that the child lacks can hold a lock.
+  exits 0 timeout 120 "$SCN" record --out run.scn -- "$JDKS/25.0.2/bin/java" -Xint -XX:+UseSerialGC \
+    -Xmn128m -XX:-UsePerfData --enable-native-access=ALL-UNNAMED Fork
+  out_has child
+  has_line '^malloc b[0-9]+ 22224 '
+  lacks_line '^malloc b[0-9]+ 11112 '
   exits 0 scn run run.scn
 }
 
@@ -120,13 +173,16 @@ test_a_crashed_jvm_leaves_a_file_that_runs() {
   exits 0 scn run run.scn
 }
 
-test_the_jvm_goes_on_if_scn_is_killed() {
+test_the_command_goes_on_if_scn_is_killed() {
   java_of 25.0.2
-  start_waiting "$SCN" record --out run.scn -- "${JAVA[@]}" Work wait
+  # shellcheck disable=SC2016
+  start_waiting "$SCN" record --out run.scn -- sh -c '"$@" Work wait; "$@" Work churn' sh "${JAVA[@]}"
   kill -KILL "$SCN_PID"
   exec 3>&-
-  exits 0 timeout 60 cat <&4
+  timeout 60 cat <&4 >"$OUT"
   out_has 'shut down'
+  out_has churned
+  holds test ! -s "$ERR"
 }
 
 test_children_and_later_jvms_are_left_alone() {
@@ -140,7 +196,20 @@ test_children_and_later_jvms_are_left_alone() {
   out_has churned
   holds test "$(grep -c '^malloc b[0-9]* 12344 ' run.scn)" = 0
   has_line '^expect mtJavaHeap.mmap.reserved == 256M$'
+  holds grep -q '^scn: took JVM 1: .* Work child$' "$ERR"
+  holds grep -q '^scn: not recorded: .* Work churn$' "$ERR"
+  err_has '  --nth 2 records it'
   exits 0 scn run run.scn
+}
+
+test_a_later_jvm_can_be_taken() {
+  java_of 25.0.2
+  # shellcheck disable=SC2016
+  local script=(sh -c '"$@" -version; "$@" -Xmx64m -version' sh "${JAVA[@]}")
+  exits 0 scn record --nth 2 --regions-only --out run.scn -- "${script[@]}"
+  has_line '^expect mtJavaHeap.mmap.reserved == 64M$'
+  exits 2 scn record --nth 3 --out run.scn -- "${script[@]}"
+  err_has 'there is no JVM 3, as sh started only 2'
 }
 
 test_a_limit_stops_the_recording_and_not_the_jvm() {
@@ -178,23 +247,23 @@ test_a_file_that_cannot_be_written_is_an_error() {
   exits 2 scn record --out /dev/full -- "${JAVA[@]}" Work churn
   err_has 'cannot write /dev/full: No space'
   out_has churned
+  # shellcheck disable=SC2016
+  exits 2 bash -c 'ulimit -f 300; exec "$@"' bash "$SCN" record --out run.scn -- "${JAVA[@]}" Work churn
+  err_has 'cannot write run.scn: File too large'
+  out_has churned
+  holds test "$(wc -c <run.scn)" -gt 300000 -a -z "$(tail -c1 run.scn)"
 }
 
 test_each_missing_function_is_named() {
-  mkdir jdk
-  cp -rs "$JDKS"/25.0.2/lib/jvm/* jdk
-  cp --remove-destination "$JDKS/25.0.2/lib/jvm/bin/java" jdk/bin
-  cp --remove-destination "$JDKS/25.0.2/lib/jvm/lib/libjli.so" jdk/lib
-  rm jdk/lib/server/libjvm.so
+  copy_jdk 25.0.2
   LC_ALL=C sed 's/9deaccountE/9deaccounXE/g; s/9make_fileE/9make_filXE/g' \
     "$JDKS/25.0.2/lib/jvm/lib/server/libjvm.so" >jdk/lib/server/libjvm.so
-  local -x LD_LIBRARY_PATH=$JDKS/25.0.2/lib
-  exits 2 scn record --out run.scn -- jdk/bin/java -cp "$CLASSES" Work churn
+  exits 2 scn record --out run.scn -- "${JAVA[@]}" Work churn
   err_has 'this build lacks MallocTracker::deaccount'
   err_has 'this build lacks MemoryFileTracker::Instance::make_file'
   out_lacks churned
   SCN_RENAMED=deaccount=deaccounX,make_file=make_filX \
-    exits 0 scn record --out run.scn -- jdk/bin/java -cp "$CLASSES" Work churn
+    exits 0 scn record --out run.scn -- "${JAVA[@]}" Work churn
   exits 0 scn run run.scn
 }
 

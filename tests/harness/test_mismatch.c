@@ -18,6 +18,11 @@ TEST(a_kind_has_the_sort_of_line_and_no_figures) {
               "pp expects committed and has other");
 }
 
+TEST(a_kind_does_not_depend_on_what_follows_an_extra_line) {
+  assert_kind("=== report detail\n[0x20] g\n", "=== report detail\n[0x10] f\n[0x20] g\n",
+              "report expects other and has frame");
+}
+
 TEST(only_the_first_reports_that_differ_are_shown) {
   g_autoptr(scenario_t) scenario = scenario_of("repeat 13\nreport\nend");
   g_autoptr(outcome_t) result = replay_on_reference(scenario, nmt_profile_default(), NULL);

@@ -91,9 +91,8 @@ static void suspect_entries(struct map_state *state, const struct evidence *evid
   while (wrong->len > 0) {
     struct entry entry = ledger_entry(evidence->ledger, claim, spans_at(wrong, 0).start);
     if (span_bytes(entry.span) == 0) return;
-    const char *defect = law == LAW_ALL_IS_TAGGED && is_of_dump(entry.site)
-                             ? "The buffer of a dump has no tag"
-                             : NULL;
+    const char *defect =
+        law == LAW_ALL_IS_TAGGED && is_of_dump(entry.site) ? DUMP_BUFFER_DEFECT : NULL;
     add_suspect(state, evidence, (struct law_case){law, entry.tag, entry.site, defect},
                 spans_within(wrong, entry.span));
     spans_remove(wrong, entry.span);

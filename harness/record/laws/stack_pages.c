@@ -111,9 +111,8 @@ static void report(const struct stack_state *state, struct evidence *evidence,
   }
   if (!worst) return;
   struct finding *finding = findings_group(
-      evidence->findings,
-      (struct law_case){LAW_RESIDENT_STACK_IS_COUNTED, NMT_TAG_THREAD_STACK, NULL,
-                        of_known ? "Touching stacks hide their resident pages" : NULL});
+      evidence->findings, (struct law_case){LAW_RESIDENT_STACK_IS_COUNTED, NMT_TAG_THREAD_STACK,
+                                            NULL, of_known ? TOUCHING_STACKS_DEFECT : NULL});
   finding->is_in_every_jvm = of_known;
   if (finding->total_bytes >= total_bytes) return;
   finding->range_count = count;

@@ -82,10 +82,10 @@ static void take_notice(void *state, struct evidence *evidence, const struct not
 static void report_lost_stack(struct evidence *evidence, const struct thread *thread) {
   bool is_known =
       thread->has_detached && evidence->jvm->release <= LAST_RELEASE_THAT_KEEPS_DETACHED_STACKS;
-  struct finding *finding = findings_group(
-      evidence->findings,
-      (struct law_case){LAW_ENDED_THREAD_HAS_NO_STACK, NMT_TAG_THREAD_STACK, thread->site,
-                        is_known ? "A thread that detaches keeps its stack" : NULL});
+  struct finding *finding =
+      findings_group(evidence->findings,
+                     (struct law_case){LAW_ENDED_THREAD_HAS_NO_STACK, NMT_TAG_THREAD_STACK,
+                                       thread->site, is_known ? DETACHED_THREAD_DEFECT : NULL});
   finding->range_count++;
   finding->total_bytes += span_bytes(thread->stack);
   if (span_bytes(thread->stack) > finding->example_bytes)

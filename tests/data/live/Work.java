@@ -7,10 +7,12 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
+import java.util.zip.Deflater;
 
 /** The programs that the tests of `scn record` and `scn audit` run. The first argument picks one. */
 public class Work {
   static final List<ByteBuffer> buffers = new CopyOnWriteArrayList<>();
+  static final List<Deflater> deflaters = new ArrayList<>();
 
   public static void main(String[] arguments) throws Exception {
     switch (arguments[0]) {
@@ -19,6 +21,8 @@ public class Work {
       case "wait" -> waitForSignal();
       case "child" -> startChild();
       case "environment" -> printEnvironment();
+      case "leak" -> leakOutsideTheJvm();
+      case "parent" -> startWaitingChild();
       case "echo" -> echo();
       case "crash" -> ((sun.misc.Unsafe) unsafe()).putLong(0, 0);
       default -> throw new IllegalArgumentException(arguments[0]);
@@ -72,6 +76,18 @@ public class Work {
     String classes = System.getProperty("java.class.path");
     new ProcessBuilder(java, "-XX:+PrintFlagsFinal", "-cp", classes, "Work", "environment")
         .inheritIO().start().waitFor();
+  }
+
+  /** The child has started when this returns, and ends with its parent. */
+  static void startWaitingChild() throws IOException {
+    String java = System.getProperty("java.home") + "/bin/java";
+    new ProcessBuilder(java, "-cp", System.getProperty("java.class.path"), "Work", "wait")
+        .start().getInputStream().read();
+  }
+
+  /** Each holds about 256K of zlib's, of which it touches at least 64K. */
+  static void leakOutsideTheJvm() {
+    for (int i = 0; i < 1600; i++) deflaters.add(new Deflater());
   }
 
   static void printEnvironment() {

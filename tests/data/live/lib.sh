@@ -9,7 +9,10 @@ fi
 CLASSES=$(mktemp -d)
 trap 'rm -rf "$CLASSES"' EXIT
 "$JDKS/17.0.18/bin/javac" -J-XX:TieredStopAtLevel=1 -XDignore.symbol.file -d "$CLASSES" \
-  "$SOURCE"/tests/data/live/{Work,Misuse,jdk/test/whitebox/WhiteBox}.java || exit 1
+  "$SOURCE"/tests/data/live/{Work,Misuse}.java \
+  "$SOURCE/tests/data/jtreg/test/lib/jdk/test/whitebox/WhiteBox.java" || exit 1
+# shellcheck disable=SC2034
+WHITE_BOX=("-Xbootclasspath/a:$CLASSES" -XX:+UnlockDiagnosticVMOptions -XX:+WhiteBoxAPI -XX:+DisplayVMOutputToStderr)
 
 # java_of VERSION: sets JAVA to the start of a command that finds the test programs.
 # shellcheck disable=SC2034
@@ -20,6 +23,18 @@ can_test() {
   has_mainline "$1" && return
   echo "NOT TESTED: $JDKS/$1 is missing, or is not the build that its profile describes"
   return 1
+}
+
+# copy_jdk VERSION: makes ./jdk, whose libjvm.so may be changed. A launcher finds its JDK from where
+# it and its libjli.so really lie, so those are copied too.
+copy_jdk() {
+  local file home=$JDKS/$1/lib/jvm
+  mkdir jdk
+  cp -rs "$home"/* jdk
+  for file in bin/java lib/libjli.so lib/server/libjvm.so; do
+    cp --remove-destination "$home/$file" "jdk/$file"
+  done
+  JAVA=(env "LD_LIBRARY_PATH=$JDKS/$1/lib" jdk/bin/java -Xmx256m -cp "$CLASSES")
 }
 
 # start_waiting COMMAND...: starts a command that runs `Work wait`, in the background. Sets SCN_PID
