@@ -16,6 +16,7 @@ enum binding {
   BIND_ZGC,
 
   /* Starting the tracker. */
+  BIND_CREATE_VM, /* never called */
   BIND_OS_INIT,
   BIND_LEVEL_FLAG,
   BIND_START_TRACKER, /* level */

@@ -53,6 +53,7 @@ const struct binding_row binding_rows[BINDING_COUNT] = {
     {AS("_ZN20VirtualMemorySummary9_snapshotE")}},
   [BIND_ZGC] = {"ZCollectedHeap", NEVER, {AS("_ZTV14ZCollectedHeap")}},
 
+  [BIND_CREATE_VM] = {"Threads::create_vm", ALWAYS, {AS("_ZN7Threads9create_vmEP14JavaVMInitArgsPb")}},
   [BIND_OS_INIT] = {"os::init", ALWAYS, {AS("_ZN2os4initEv")}},
   [BIND_LEVEL_FLAG] = {"the flag NativeMemoryTracking", ALWAYS, {AS("NativeMemoryTracking")}},
   [BIND_START_TRACKER] = {"MemTracker::initialize", ALWAYS,

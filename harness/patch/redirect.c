@@ -6,9 +6,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Threads::create_vm. No JVM is started, so its code is free, and the library's calls reach it. */
-#define ROOM_FOR_RELAYS "_ZN7Threads9create_vmEP14JavaVMInitArgsPb"
-
 enum { RELAY_ALIGNMENT = 8 };
 
 /* A function of the library, and the relay that leads to its stand-in. */
@@ -112,9 +109,8 @@ bool redirect(const struct library *library, const struct redirection *const *li
     g_set_error(error, SCN_ERROR, 0, "this library is damaged: it has no code (.text)");
     return false;
   }
-  struct symbol room = library_symbol(library, ROOM_FOR_RELAYS);
-  if (!room.name)
-    return refuse("its calls", "it lacks Threads::create_vm, " ROOM_FOR_RELAYS, error);
+  /* No JVM is started, so this function's code is free, and the library's calls reach it. */
+  struct symbol room = *bound_symbol(BIND_CREATE_VM);
   g_autoptr(GArray) routes = g_array_new(FALSE, FALSE, sizeof(struct route));
   struct redirector redirector = {
       .processor = this_processor(),
