@@ -24,10 +24,12 @@ test_the_manual_gives_the_counts_of_the_record() {
 }
 
 test_each_verdict_is_counted_apart() {
-  write_record "$GOOD_ROW" "$MISSED_ROW" '8000003|Races|not shown|reports/scales|before|-|-|Put back.|A race.'
+  write_record "${GOOD_ROW/21.0.10/no fix}" "$MISSED_ROW" \
+    '8000003|Races|not shown|reports/scales|before|-|-|Put back.|A race.'
   exits 0 history --record bugs.tsv --counts
   out_has '| Races | 2 | 0 | 1 | 1 |'
   out_has '| **All** | 3 | 1 | 1 | 1 |'
+  out_has '| Still unfixed | 1 | 1 | 0 | 0 |'
   out_has '| Scenario came first | 1 | 0 | 1 | 0 |'
   out_has '| Another system | 1 |'
 }
