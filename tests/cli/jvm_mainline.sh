@@ -58,8 +58,10 @@ test_a_copy_is_told_how_to_get_a_runtime() {
 test_a_runtime_that_is_none() {
   SCN_RUNTIME=$PWD exits 2 scn run --jvm "$JDK" "$PEAK"
   err_has "SCN_RUNTIME: $PWD is no C runtime"
-  echo text >ld-linux-x86-64.so.2
-  chmod +x ld-linux-x86-64.so.2
+  local loader
+  loader=$(basename "$JDK"/runtime/ld*.so.[0-9])
+  echo text >"$loader"
+  chmod +x "$loader"
   SCN_RUNTIME=$PWD exits 2 scn run --jvm "$JDK" "$PEAK"
   err_has "the C runtime in $PWD does not start"
 }

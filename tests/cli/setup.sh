@@ -19,7 +19,7 @@ isolated() {
     cp find ln mktemp readlink realpath sort tail; do
     ln -sf "$(command -v "$program")" bin/
   done
-  PATH=$PWD/bin SCN_JDKS=$PWD/jdks "$@"
+  HOSTTYPE=${PROCESSOR:-x86_64} PATH=$PWD/bin SCN_JDKS=$PWD/jdks "$@"
 }
 
 in_ci_script() { isolated "$BASH" -c "source \"\$SOURCE/ci/lib.sh\"; $1"; }
@@ -112,7 +112,7 @@ test_micromamba_is_needed_only_to_fetch() {
   err_has 'is not a version'
 }
 
-# debians_archive VERSION: it has that build of JDK 28, with programs that do nothing.
+# debians_archive VERSION [ARCHITECTURE]: it has that build of JDK 28, with programs that do nothing.
 debians_archive() {
   debian 0 none
   stand_in apt-get "case \$* in
@@ -122,8 +122,8 @@ debians_archive() {
   esac"
   stand_in apt-cache "echo 'Version: $1'"
   stand_in patchelf
-  stand_in dpkg-deb "home=\$3/usr/lib/jvm/java-28-openjdk-amd64
-    mkdir -p \"\$home/bin\" \"\$3/usr/lib/x86_64-linux-gnu\"
+  stand_in dpkg-deb "home=\$3/usr/lib/jvm/java-28-openjdk-${2:-amd64}
+    mkdir -p \"\$home/bin\" \"\$3/usr/lib/${PROCESSOR:-x86_64}-linux-gnu\"
     echo 'JAVA_RUNTIME_VERSION=\"$1-Debian\"' >\"\$home/release\"
     for tool in java javac jcmd; do echo '#!$BASH' >\"\$home/bin/\$tool\"; chmod +x \"\$home/bin/\$tool\"; done"
 }
@@ -135,6 +135,16 @@ test_mainline_comes_from_the_systems_mirror_with_signatures_checked() {
   holds grep -q 'signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] file:/mirror/ sid main' sources
   called "patchelf --set-interpreter $PWD/jdks/debian/28-ea+1/runtime/ld-linux-x86-64.so.2 .*/bin/javac"
   not_called 'apt-get.* install\|^apt-get update'
+}
+
+test_an_aarch64_machine_gets_its_own_jdk() {
+  local PROCESSOR=aarch64
+  debians_archive 28-ea+1 arm64
+  exits 0 isolated "$SOURCE/ci/fetch-jdks" 28
+  holds grep -q 'arch=arm64 ' sources
+  called "patchelf --set-interpreter .*/runtime/ld-linux-aarch64.so.1 .*/bin/java"
+  PROCESSOR=riscv64 exits 2 isolated "$SOURCE/ci/fetch-jdks" --refresh 28
+  err_has 'not for riscv64'
 }
 
 test_only_a_refresh_moves_on_to_a_new_build() {
@@ -252,9 +262,56 @@ test_a_new_build_is_compared_with_the_one_before() {
   called "^scn compare --from $PWD/jdks/28.previous --to $PWD/jdks/28 "
 }
 
+# cross_with BUILD STATUS LAST_LINE: runs a copy of ci/cross on that build of 28, which cannot be
+# fetched anew. The suite ends so on its library, and all else passes.
+cross_with() {
+  local jdk=cache/scn/cross/s390x/jdks/28
+  mkdir -p copy/build/cross/s390x "$jdk/bin"
+  cp -r "$SOURCE/ci" copy
+  ln -sf "$SOURCE"/{nmt,scenarios} copy
+  debian 0 none
+  stand_in apt-get 'case $* in indextargets*) echo file:/mirror/ ;; *--simulate*) echo "Inst libc6 (1)" ;; esac'
+  stand_in apt-cache 'exit 100'
+  stand_in cmake
+  stand_in patchelf
+  stand_in dpkg-deb "mkdir -p \"\$3/usr/bin\"; ln -sf '$PWD/bin/qemu' \"\$3/usr/bin/qemu-s390x-static\""
+  stand_in qemu "case \$* in
+    *scenarios/live*) for file; do [[ \$file != *.scn ]] || echo \"pass \$file\"; done ;;
+    *--jvm*) cat '$PWD/last-line'; exit \"\$(<'$PWD/status')\" ;;
+  esac"
+  stand_in java "printf '%s\n' Details: '[0x1] cut' '(malloc=1)'"
+  echo "$2" >status
+  echo "$3" >last-line
+  cp bin/java "$jdk/bin"
+  echo "JAVA_RUNTIME_VERSION=\"$1-1-Debian\"" >"$jdk/release"
+  [[ $1 != none ]] || rm -r "$jdk"
+  PATH=$PWD/bin:$PATH XDG_CACHE_HOME=$PWD/cache copy/ci/cross s390x 28
+}
+
+test_cross_passes_only_if_it_ran_and_passed() {
+  local -x CI=''
+  exits 0 cross_with 28-ea+999 0 '9 passed, 0 failed'
+  exits 1 cross_with 28-ea+999 1 '8 passed, 1 failed'
+  exits 1 cross_with none 0 '9 passed, 0 failed'
+  out_has 'JDK 28 WAS NOT TESTED'
+  not_called 'apt-get -qq'
+  exits 2 "$SOURCE/ci/cross" riscv64
+}
+
+test_in_ci_cross_tolerates_a_moved_or_missing_build_but_not_that_nothing_ran() {
+  local -x CI=true
+  exits 0 cross_with none 0 ''
+  out_has '### s390x: JDK 28 WAS NOT TESTED'
+  exits 0 cross_with 28-ea+999 1 '8 passed, 1 failed'
+  out_has '### s390x: JDK 28-ea+999 DIFFERS: library'
+  exits 1 cross_with 28-ea+999 1 '0 passed, 9 failed'
+  exits 1 cross_with 28-ea+999 2 ''
+  exits 1 cross_with "$(in_ci_script 'described_build 28')" 1 '8 passed, 1 failed'
+}
+
 test_each_script_has_help() {
   local script
-  for script in .ci/run ci/{regress,test,fetch-jdks,jdk-table,mainline,lint,coverage,mutate}; do
+  for script in .ci/run ci/{regress,test,cross,fetch-jdks,jdk-table,mainline,lint,coverage,mutate}; do
     exits 0 isolated "$SOURCE/$script" --help
     out_has "Usage: $script"
   done
