@@ -10,7 +10,7 @@
 #define WORKLOAD_JAR "workload.jar"
 #define WORKLOAD_LIBRARY "scn-workload.so"
 
-enum { MOST_MINUTES_TO_COMPILE = 10 };
+enum { MOST_SECONDS_TO_COMPILE = 600 };
 
 GStrv launcher_environment(void) {
   static const char *const variables[] = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS",
@@ -34,8 +34,8 @@ static bool run_tool(const struct live_jdk *jdk, const struct scratch *scratch, 
   g_strv_builder_add(builder, tool);
   for (; *arguments; arguments++) g_strv_builder_add(builder, *arguments);
   g_auto(GStrv) command = g_strv_builder_end(builder), environment = launcher_environment();
-  gint64 deadline = g_get_monotonic_time() + MOST_MINUTES_TO_COMPILE * G_TIME_SPAN_MINUTE;
-  struct process *process = process_start(command, environment, scratch, deadline, error);
+  struct process *process =
+      process_start(command, environment, scratch, deadline_in(MOST_SECONDS_TO_COMPILE), error);
   if (!process) return false;
   bool has_succeeded = process_await_end(process) && process->status == 0;
   g_autofree char *output = process_output(process);

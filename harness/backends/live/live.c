@@ -34,7 +34,7 @@ struct live {
   struct backend backend;
   const struct live_jdk *jdk;
   struct scratch scratch;
-  gint64 settled_time; /* by when the JVM must have collected what the workload let go of */
+  struct deadline collection; /* for the JVM to collect what the workload let go of */
   GPtrArray *runs;
   struct run *run;            /* the last of them */
   struct reading *reports[2]; /* a summary and a detail, kept for a row of `expect` lines */
@@ -56,8 +56,8 @@ static void forget_reports(struct live *live) {
     g_clear_pointer(&live->reports[i], reading_free);
 }
 
-static gint64 time_limit_from_now(const struct live *live) {
-  return g_get_monotonic_time() + (gint64)(live->jdk->time_limit_seconds * G_TIME_SPAN_SECOND);
+static struct deadline time_limit_from_now(const struct live *live) {
+  return deadline_in(live->jdk->time_limit_seconds);
 }
 
 static bool is_followed_by(const struct live *live, const struct op *op, enum verb verb) {
@@ -114,7 +114,7 @@ static struct step_result start_jvm(struct live *live, const struct op *java) {
                             .watch = g_steal_pointer(&watch),
                             .unwatched_because = unwatched ? g_strdup(unwatched->message) : NULL};
   g_ptr_array_add(live->runs, live->run);
-  live->settled_time = 0;
+  live->collection = deadline_in(0);
   return java_runs_workload(java) ? await_workload(live, java, "") : step_status(NMT_OK);
 }
 
@@ -125,7 +125,7 @@ static struct step_result work(struct live *live, const struct op *op) {
   struct step_result result = await_workload(live, op, request);
   bool is_threads = op->choice == WORK_THREADS || op->choice == WORK_ATTACHED_THREADS;
   if (op->bytes < live->run->amounts[op->choice] && !is_threads)
-    live->settled_time = time_limit_from_now(live);
+    live->collection = time_limit_from_now(live);
   live->run->amounts[op->choice] = op->bytes;
   return result;
 }
@@ -207,7 +207,7 @@ static struct step_result read_figure(struct backend *backend, nmt_tag tag, nmt_
 
 static bool await_change(struct backend *backend) {
   struct live *live = (struct live *)backend;
-  if (g_get_monotonic_time() >= live->settled_time) return false;
+  if (has_passed(live->collection)) return false;
   g_usleep(MICROSECONDS_BETWEEN_READINGS);
   forget_reports(live);
   return true;

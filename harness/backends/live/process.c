@@ -15,7 +15,12 @@
 #define ATTACH_SOCKET "/tmp/.java_pid%d"
 #define COUNTERS_FILE "/tmp/hsperfdata_%s/%d"
 
-enum { PAUSE_MICROSECONDS = 2000, SIGNALLED_STATUS = 128, LEASE_DESCRIPTOR = 3 };
+enum {
+  PAUSE_MICROSECONDS = 2000,
+  POLL_MILLISECONDS = 200,
+  SIGNALLED_STATUS = 128,
+  LEASE_DESCRIPTOR = 3
+};
 
 static void confine(G_GNUC_UNUSED void *unused) {
   setpgid(0, 0);
@@ -24,7 +29,7 @@ static void confine(G_GNUC_UNUSED void *unused) {
 }
 
 struct process *process_start(char **command, char **environment, const struct scratch *scratch,
-                              gint64 deadline, GError **error) {
+                              struct deadline deadline, GError **error) {
   int ends[2] = {-1, -1}, console = memfd_create("scn-console", MFD_CLOEXEC);
   GPid pid = 0;
   if (console < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -76,10 +81,9 @@ void process_kill(struct process *process) {
 }
 
 /* The bytes that came, or 0 at the end of the input, or -1 at the deadline. */
-static ssize_t receive(int socket, gint64 deadline, char *buffer, size_t room) {
-  for (gint64 left = 0; (left = deadline - g_get_monotonic_time()) > 0;) {
-    int milliseconds = (int)(MIN(left, G_TIME_SPAN_HOUR) / G_TIME_SPAN_MILLISECOND) + 1;
-    if (poll(&(struct pollfd){socket, POLLIN, 0}, 1, milliseconds) <= 0) continue;
+static ssize_t receive(int socket, struct deadline deadline, char *buffer, size_t room) {
+  while (!has_passed(deadline)) {
+    if (poll(&(struct pollfd){socket, POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0) continue;
     ssize_t bytes = read(socket, buffer, room);
     return MAX(bytes, 0);
   }
@@ -88,7 +92,7 @@ static ssize_t receive(int socket, gint64 deadline, char *buffer, size_t room) {
 
 /* False, with no pause, once there is nothing more to wait for. */
 static bool pause_while_running(struct process *process) {
-  if (process_has_ended(process) || g_get_monotonic_time() >= process->deadline) return false;
+  if (process_has_ended(process) || has_passed(process->deadline)) return false;
   g_usleep(PAUSE_MICROSECONDS);
   return true;
 }

@@ -1,21 +1,22 @@
-/* The process of a live JVM. Times are those of g_get_monotonic_time. */
+/* The process of a live JVM. */
 #ifndef SCN_LIVE_PROCESS_H
 #define SCN_LIVE_PROCESS_H
 
+#include "backends/live/deadline.h"
 #include "backends/live/scratch.h"
 
 struct process {
   GPid pid;
   int socket;  /* the other end is its standard input */
   int console; /* a file with its standard output and error */
-  gint64 deadline;
+  struct deadline deadline;
   bool has_ended;
   int status; /* as a shell gives it */
 };
 
 /* It runs in the scratch folder, and is killed if the calling thread ends. */
 struct process *process_start(char **command, char **environment, const struct scratch *scratch,
-                              gint64 deadline, GError **error);
+                              struct deadline deadline, GError **error);
 /* Kills it if it still runs. Its pid stays taken until here. */
 void process_free(struct process *process);
 
