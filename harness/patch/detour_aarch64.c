@@ -1,6 +1,6 @@
 /* A jump replaces the function's first instruction, which moves to a stub that ends in a jump back.
  * No decoder is needed, as only a few kinds of instruction depend on their place. */
-#include "record/detour.h"
+#include "patch/detour.h"
 
 enum { INSTRUCTION_BYTES = 4, REGISTER_BITS = 31, X16 = 16 };
 #define B 0x14000000U

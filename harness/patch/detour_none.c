@@ -1,5 +1,5 @@
 /* For a build that has no recorder. */
-#include "record/detour.h"
+#include "patch/detour.h"
 
 #ifdef __x86_64__
 static const char no_recorder[] =

@@ -1,6 +1,6 @@
 /* A jump replaces the function's first instructions, which move to a stub that ends in a jump back.
  */
-#include "record/detour.h"
+#include "patch/detour.h"
 
 #include <Zydis/Zydis.h>
 

@@ -1,6 +1,6 @@
 #include "record/hooks.h"
 
-#include "record/detour.h"
+#include "patch/detour.h"
 #include "record/process.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "record/session.h"
 
-#include "record/detour.h"
+#include "patch/detour.h"
 #include "record/launch.h"
 #include "record/process.h"
 

@@ -1,5 +1,5 @@
 /* Moved instructions are run, and must do what they did in their old place. */
-#include "record/detour.h"
+#include "patch/detour.h"
 #include "scenario_text.h"
 
 #include <sys/mman.h>

@@ -1,6 +1,6 @@
 /* The machine code that sends a function's callers to the recorder, and lets it call on. */
-#ifndef SCN_RECORD_DETOUR_H
-#define SCN_RECORD_DETOUR_H
+#ifndef SCN_PATCH_DETOUR_H
+#define SCN_PATCH_DETOUR_H
 
 #include "record/channel.h"
 #include "support/cli.h"
@@ -11,7 +11,7 @@ struct stubs {
   uintptr_t address, interceptor;
 };
 
-/* False, with an error that says what to install, if this scn was built without a decoder. */
+/* False, with an error that says what is needed, if this scn was built without the recorder. */
 bool detours_are_possible(GError **error);
 
 /* Appends the stubs of the function at hook->function, whose `code` has `bytes`, and fills in the
