@@ -97,6 +97,7 @@ static double most_held_in(const struct scenario *scenario, const struct op *tog
   struct usage loops[DEEPEST_REPEAT + 1] = {{.times = 1}}, *inner = loops;
   for (const struct op *op = scenario_op(scenario, 0);; op++) {
     if (op->verb == VERB_END) {
+      g_assert(inner->opening);
       const struct usage *round = inner--;
       double rounds = (double)round->opening->loop.rounds;
       double others = round->opening->verb == VERB_TOGETHER ? round->peak : MAX(round->held, 0);
@@ -126,7 +127,8 @@ static bool allocates_under(const struct op *together, nmt_tag limited) {
 
 const char *limit_problem(const struct scenario *scenario, const struct op *together) {
   bool is_replaced[UINT8_MAX + 1] = {false};
-  for (const struct op *op = together; op-- > scenario_op(scenario, 0);) {
+  for (const struct op *after = together; after > scenario_op(scenario, 0); after--) {
+    const struct op *op = after - 1;
     if (op->verb != VERB_LIMIT || op->fails || is_replaced[(uint8_t)op->tag]) continue;
     is_replaced[(uint8_t)op->tag] = true;
     if (op->bytes > 0 && scenario->level != NMT_LEVEL_OFF && allocates_under(together, op->tag) &&

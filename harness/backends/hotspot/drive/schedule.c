@@ -195,7 +195,8 @@ struct step_result prepare_threads(G_GNUC_UNUSED struct backend *backend,
   block.thread_count = together->loop.rounds;
   block.seed = (guint32)(together->loop.seed ^ together->loop.seed >> 32);
   block.first_cpu = cpu_after((size_t)MAX(sched_getcpu(), 0) + CPU_SETSIZE - 1);
-  turns.switches = pair.arrivals[0] = pair.arrivals[1] = 0;
+  turns.switches = 0;
+  for (size_t i = 0; i < PAIR; i++) pair.arrivals[i] = 0;
   for (size_t i = 0; i < block.thread_count; i++) {
     sem_init(&turns.turns[i], 0, i == 0);
     turns.has_ended[i] = false;
