@@ -72,8 +72,8 @@ uint64_t ledger_figure(struct ledger *ledger, nmt_tag tag, nmt_figure figure) {
   return nmt_tag_figure(ledger->tracker, tag, figure);
 }
 
-bool ledger_holds(struct ledger *ledger, uint64_t address) {
-  return nmt_region_bytes_from(ledger->tracker, address) > 0;
+uint64_t ledger_bytes_from(struct ledger *ledger, uint64_t address) {
+  return nmt_region_bytes_from(ledger->tracker, address);
 }
 
 struct search {

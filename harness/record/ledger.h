@@ -15,7 +15,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ledger_t, ledger_free)
 /* A call that is not about regions or files changes nothing. */
 nmt_status ledger_apply(struct ledger *ledger, const struct tracker_call *call);
 uint64_t ledger_figure(struct ledger *ledger, nmt_tag tag, nmt_figure figure);
-bool ledger_holds(struct ledger *ledger, uint64_t address);
+/* To the end of the address's region, or 0. Unlike the two below, it does not walk the map. */
+uint64_t ledger_bytes_from(struct ledger *ledger, uint64_t address);
 
 enum claim { CLAIM_RESERVED, CLAIM_COMMITTED };
 

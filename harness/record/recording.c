@@ -242,6 +242,7 @@ static void say_what_was_written(const struct recording *recording) {
       [ENDING_NOT_YET] = "; the JVM did not exit normally",
       [ENDING_EXIT] = "",
       [ENDING_LIMIT] = "; that is the limit, so the JVM goes on unrecorded",
+      [ENDING_WRITE_ERROR] = "",
   };
   fprintf(stderr, "scn: recorded %" PRIu64 " operation%s of JDK %s in %s%s\n",
           recording->operations, plural(recording->operations), recording->jvm->version,

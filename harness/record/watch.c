@@ -43,11 +43,12 @@ GStrv watch_environment(const struct watch *watch, GStrv environment) {
 }
 
 static void serve_look(struct watch *watch) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&watch->lock);
-  if (watch->look == NO_LOOK) return;
+  g_mutex_lock(&watch->lock);
   if (watch->look == LOOK_WANTED) audit_look(watch->audit);
-  watch->look = audit_is_in_doubt(watch->audit) ? LOOK_IN_DOUBT : NO_LOOK;
+  if (watch->look != NO_LOOK)
+    watch->look = audit_is_in_doubt(watch->audit) ? LOOK_IN_DOUBT : NO_LOOK;
   g_cond_broadcast(&watch->changed);
+  g_mutex_unlock(&watch->lock);
 }
 
 static void *follow(void *pointer) {
@@ -72,10 +73,11 @@ void watch_follow(struct watch *watch, pid_t child) {
 }
 
 void watch_look(struct watch *watch) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&watch->lock);
+  g_mutex_lock(&watch->lock);
   watch->look = LOOK_WANTED;
   session_wake(watch->session);
   while (watch->look != NO_LOOK && !watch->has_ended) g_cond_wait(&watch->changed, &watch->lock);
+  g_mutex_unlock(&watch->lock);
 }
 
 void watch_take_report(struct watch *watch, const char *reply) {

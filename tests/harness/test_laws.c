@@ -258,6 +258,13 @@ TEST(a_thread_must_run_on_the_stack_that_it_tells_of) {
   only_finding(LAW_THREAD_HAS_STACK, "1 thread ran");
 }
 
+TEST(a_stack_that_the_tracker_ignores_is_none) {
+  start_as("jdk21");
+  tell(VERB_RESERVE, 0, PAGES, &shared_tag);
+  start_thread(4, 4);
+  assert_non_null(only_finding(LAW_THREAD_HAS_STACK, "1 thread ran")->what.known_defect);
+}
+
 TEST(an_ended_thread_is_one_finding_whatever_becomes_of_its_stack) {
   jvm.thread = ENDED_THREAD;
   start_thread(0, 8);

@@ -77,7 +77,7 @@ nmt_status laws_take_call(struct laws *laws, const struct tracker_call *call) {
   struct evidence *evidence = &laws->evidence;
   if (call_is_on_file(call)) return ledger_apply(evidence->ledger, call); /* it has no address */
   if (!call->is_of_probe) /* a scenario has those as touched pages */
-    call_log_add(&evidence->log, call, !ledger_holds(evidence->ledger, call->op.address));
+    call_log_add(&evidence->log, call, !ledger_bytes_from(evidence->ledger, call->op.address));
   nmt_status status = ledger_apply(evidence->ledger, call);
   if (call_reserves(call)) spans_remove(evidence->lost_stacks, call_span(call));
   IN_EACH_CHECK(laws, take_call, evidence, call);

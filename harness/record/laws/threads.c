@@ -44,13 +44,14 @@ static void report_stackless(struct evidence *evidence, const struct thread *thr
                      finding->range_count, plural(finding->range_count));
 }
 
-/* A thread enters the JVM and tells of its stack in either order. */
+/* A thread enters the JVM and tells of its stack in either order. The list ignores a stack that
+ * lies in some other regions, whose end is then not the stack's. */
 static void check_stack(struct evidence *evidence, const struct thread *thread) {
-  if (!thread->stack_pointer || !thread->has_told) return;
-  if (!span_holds(thread->stack, thread->stack_pointer) ||
-      ledger_entry(evidence->ledger, CLAIM_RESERVED, thread->stack_pointer).tag !=
-          NMT_TAG_THREAD_STACK)
-    report_stackless(evidence, thread);
+  uint64_t pointer = thread->stack_pointer;
+  if (!pointer || !thread->has_told) return;
+  bool is_ignored = !nmt_profile_has(evidence->jvm->profile, NMT_FEATURE_TREE_MAP) &&
+                    pointer + ledger_bytes_from(evidence->ledger, pointer) > thread->stack.end;
+  if (is_ignored || !span_holds(thread->stack, pointer)) report_stackless(evidence, thread);
 }
 
 static void take_call(void *state, struct evidence *evidence, const struct tracker_call *call) {

@@ -27,6 +27,7 @@ can_test() {
 
 # copy_jdk VERSION: makes ./jdk, whose libjvm.so may be changed. A launcher finds its JDK from where
 # it and its libjli.so really lie, so those are copied too.
+# shellcheck disable=SC2034
 copy_jdk() {
   local file home=$JDKS/$1/lib/jvm
   mkdir jdk
