@@ -70,7 +70,7 @@ cover_lines() {
   else
     line_rates lines.info
   fi | tee rates
-  tail -n 1 rates | awk -v floor="$least" '100 * $1 < floor * $3 {
+  tail -n 1 rates | awk -v floor="${least:-0}" '100 * $1 < floor * $3 {
     print "This is below the floor of " floor "%"; exit 1 }'
 }
 
@@ -82,6 +82,6 @@ cover_hotspot() {
   prepare_hotspot
   run_scenarios
   list_unused
-  LISTING=$listing awk -v floor="$least" -f "$STRENGTH/instruction-rates.awk" \
+  LISTING=$listing awk -v floor="${least:-85}" -f "$STRENGTH/instruction-rates.awk" \
     executed unused instructions
 }

@@ -4,7 +4,7 @@
 STRENGTH=$SOURCE/ci/strength
 # In a JDK's home. Beside the library the JVM would find it, and read it for each frame of a report.
 FETCHED_DWARF=libjvm.dwarf
-jdk='' scenarios=() baseline=() operands=() least=0
+jdk='' scenarios=() baseline=() operands=() least=''
 
 # take_option OPTION VALUE: one of the options that both scripts have.
 take_option() {

@@ -20,18 +20,18 @@ test_a_fault_is_caught_only_by_a_scenario_that_checks_its_effect() {
   local before
   before=$(find "$JDK/" -name libjvm.so -exec cksum {} +)
   write_scenario 'expect mtTest.mmap.committed == 48K'
-  exits 0 measure mutate VirtualMemory::update_peak
+  exits 0 measure mutate --floor 0 VirtualMemory::update_peak
   out_has "not noticed: 0x"
   cp "$OUT" blind
   write_scenario 'expect mtTest.mmap.peak == 48K'
-  exits 0 measure mutate VirtualMemory::update_peak
+  exits 0 measure mutate --floor 0 VirtualMemory::update_peak
   holds test "$(grep -c 'not noticed' "$OUT")" -lt "$(grep -c 'not noticed' blind)"
   holds test "$(find "$JDK/" -name libjvm.so -exec cksum {} +)" = "$before"
 }
 
 test_a_function_that_no_scenario_calls_has_only_survivors() {
   write_scenario 'expect mtTest.mmap.peak == 48K'
-  exits 1 measure mutate --floor 1 --count 3 MemSummaryDiffReporter::
+  exits 1 measure mutate --count 3 MemSummaryDiffReporter::
   out_has "0 of 3 faults caught (0.0%)"
   out_has "0 in functions that the library never calls, 3 not reached, 0 not noticed"
 }
@@ -74,7 +74,8 @@ test_coverage_tells_what_ran_from_what_did_not() {
   out_has "   0 of   51  MallocTracker::deaccount"
   out_has "10 of 63 instructions run (15.9%)"
   holds test "$(grep -c '^-' listing)" = 53
-  exits 0 measure coverage VirtualMemory::update_peak MallocTracker::deaccount
+  exits 1 measure coverage VirtualMemory::update_peak MallocTracker::deaccount
+  out_has "below the floor of 85%"
 }
 
 test_source_lines_need_dwarf() {

@@ -120,7 +120,7 @@ END
 
 test_every_kind_of_test_counts_and_survivors_fail_a_floor() {
   make_small_project
-  exits 1 ci/mutate --floor 95
+  exits 1 ci/mutate
   out_has "nmt/numbers.c:5: survived: off by one"
   out_has "+int unchecked = 2;"
   out_has "4 of 5 faults caught (80.0%)"
