@@ -41,16 +41,28 @@ static size_t into_page(word address) {
   return offered_address ? address % (word)getpagesize() : 0;
 }
 
+/* Until something is unmapped, a request like the last need not read all mappings again. */
+static _Atomic uint64_t unmappings;
+static _Thread_local struct request {
+  word offered_address, bytes, end;
+  uint64_t unmappings;
+} last;
+
 /* Another thread may take the free place first, and then there is a next one. */
 static void *map_where_offered(void *address, size_t bytes, int protection, int flags, int file,
                                off_t offset) {
   if (address || !offered_address) return mmap(address, bytes, protection, flags, file, offset);
-  for (word place = offered_address;; place = first_free_address(offered_address, bytes)) {
+  bool is_like_last = last.offered_address == offered_address && last.bytes == bytes &&
+                      last.unmappings == unmappings;
+  for (word place = is_like_last ? last.end : offered_address;;
+       place = first_free_address(offered_address, bytes)) {
     size_t lead = into_page(place);
     char *pages = mmap((void *)(place - lead), lead + bytes, protection,
                        flags | MAP_FIXED_NOREPLACE, file, offset);
-    if (pages != MAP_FAILED) return pages + lead;
-    if (errno != EEXIST) return pages;
+    if (pages == MAP_FAILED && errno == EEXIST) continue;
+    if (pages == MAP_FAILED) return pages;
+    last = (struct request){offered_address, bytes, place + bytes, unmappings};
+    return pages + lead;
   }
 }
 
@@ -67,6 +79,7 @@ static void *map_pages(void *address, size_t bytes, int protection, int flags, i
 
 static int unmap_pages(word address, size_t bytes) {
   int result = munmap((void *)(address - into_page(address)), into_page(address) + bytes);
+  unmappings++;
   switch_point();
   return result;
 }
