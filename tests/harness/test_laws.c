@@ -161,8 +161,10 @@ static void leave_hole_in_shared_space(void) {
 
 TEST(a_hole_that_a_stranger_fills_is_still_found) {
   leave_hole_in_shared_space();
-  set_access(4, 2, PROT_READ);
+  notice(NOTICE_MAP, 4, 2);
   tell(VERB_RESERVE, 4, 2, &test_tag);
+  set_access(4, 2, PROT_READ);
+  notice(NOTICE_REMAP, 4, 2);
   assert_non_null(
       only_finding_at(LAW_RESERVED_IS_MAPPED, 4, 2, "release region+16K 8K\n#")->what.known_defect);
 }

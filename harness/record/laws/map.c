@@ -111,6 +111,16 @@ static void take_unmap(struct map_state *state, struct evidence *evidence, struc
   suspect_entries(state, evidence, LAW_RESERVED_IS_MAPPED, hole);
 }
 
+/* A hole's owner may map it again. A new mapping that has landed there does not mend it. */
+static void take_remap(struct map_state *state, struct span span) {
+  g_autoptr(spans_t) mended = spans_of(whole_pages(span));
+  for (size_t i = 0; i < state->mappings->len && mended->len > 0; i++)
+    spans_remove_all(mended, g_array_index(state->mappings, struct mapping, i).spans);
+  for (size_t i = 0; i < state->suspects->len; i++)
+    if (suspect_at(state, i)->what.law == LAW_RESERVED_IS_MAPPED)
+      spans_remove_all(suspect_at(state, i)->spans, mended);
+}
+
 static void take_notice(void *pointer, struct evidence *evidence, const struct notice *notice) {
   struct map_state *state = pointer;
   switch (notice->kind) {
@@ -121,11 +131,7 @@ static void take_notice(void *pointer, struct evidence *evidence, const struct n
     g_array_append_vals(state->mappings, &(struct mapping){spans_of(notice->span), notice->site},
                         1);
     break;
-  case NOTICE_REMAP: /* only its owner maps at a fixed address, and that fills a hole */
-    for (size_t i = 0; i < state->suspects->len; i++)
-      if (suspect_at(state, i)->what.law == LAW_RESERVED_IS_MAPPED)
-        spans_remove(suspect_at(state, i)->spans, whole_pages(notice->span));
-    break;
+  case NOTICE_REMAP: take_remap(state, notice->span); break;
   default: break;
   }
 }
