@@ -129,6 +129,7 @@ static void plan_variables(struct planner *planner) {
   plan->tag_count = planner->jvm->tag_count;
   plan->counter_words = planner->jvm->counter_words;
   plan->follows_arenas = planner->purpose == FOR_RECORDING;
+  if (planner->purpose != FOR_AUDIT) use(planner, BIND_BASELINE); /* to know it from a report's */
   plan->add_file_figures = use(planner, BIND_ADD_FILE_FIGURES).address;
 }
 
