@@ -95,18 +95,21 @@ static struct step_result await_workload(struct live *live, const struct op *op,
   return step_status(NMT_OK);
 }
 
+/* replay_live then puts live->error in place of the outcome. */
+static struct step_result stop_for_own_error(void) { return step_unavailable("scn has failed"); }
+
 static struct step_result start_jvm(struct live *live, const struct op *java) {
   const struct scenario *scenario = live->backend.scenario;
   g_autoptr(GError) unwatched = NULL;
   bool is_watched = !java_is_untracked(scenario, java) && detours_are_possible(&unwatched);
   g_autoptr(watch_t) watch = is_watched ? watch_open(&live->error) : NULL;
-  if (live->error) return step_misbehaved(g_strdup(live->error->message));
+  if (live->error) return stop_for_own_error();
   g_auto(GStrv) command = launcher_command(live->jdk, scenario, java);
   g_auto(GStrv) environment = launcher_environment();
   if (watch) environment = watch_environment(watch, environment);
   struct process *process =
       process_start(command, environment, &live->scratch, time_limit_from_now(live), &live->error);
-  if (!process) return step_misbehaved(g_strdup(live->error->message));
+  if (!process) return stop_for_own_error();
   if (watch) watch_follow(watch, process->pid);
   live->run = g_new(struct run, 1);
   *live->run = (struct run){.java = (uint32_t)(java - scenario_op(scenario, 0)),
@@ -306,7 +309,7 @@ struct outcome *replay_live(const struct live_jdk *jdk, const struct scenario *s
   };
   bool is_ready =
       scratch_open(&live.scratch, &live.error) && provide_workload(jdk, &live.scratch, &live.error);
-  struct outcome *outcome = is_ready ? play(&live) : NULL;
+  struct outcome *outcome = is_ready ? play(&live) : outcome_new();
   if (live.error) {
     outcome_free(outcome);
     outcome = outcome_new();
