@@ -143,7 +143,9 @@ mutate_callers() {
   quietly "$copy_home/bin/javac" -d . "$STRENGTH/Plain.java"
   require_green "$SCN" run -v --jvm "$copy_home" "${baseline[@]}" "${scenarios[@]}"
   mapfile -t suite < <(scenarios_that 'pass|xfail' green)
-  mapfile -t live < <(grep -liE '^\s*java(\s|$)' "${suite[@]}")
+  # The fewer JVMs a scenario starts, the sooner it runs.
+  mapfile -t live < <(grep -HciE '^\s*java(\s|$)' "${suite[@]}" |
+    sed -En 's/(.*):([1-9][0-9]*)$/\2 \1/p' | sort -n | cut -d ' ' -f 2-)
   mapfile -t others < <(grep -LiE '^\s*java(\s|$)' "${suite[@]}")
   ((${#live[@]})) || die "--callers needs live scenarios that pass, and none did"
   find_made

@@ -2,6 +2,7 @@
 # ci/mutate --jvm and ci/coverage --jvm, on a few small functions of a real library.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
+[[ $HOSTTYPE == x86_64 ]] || exit 77
 need_jdks 25.0.2
 JDK=$JDKS/25.0.2
 if nm "$SCN" | grep -q __asan_init; then
@@ -111,6 +112,22 @@ test_a_tracefile_and_a_diff_name_the_lines_that_did_not_run() {
   exits 0 awk -f "$SOURCE/ci/strength/changed-lines.awk" lines.info a.diff
   out_has "$nmt/a.cpp:6: not run:   return a + 1;"
   out_has '1 of 2 changed lines with code run'
+}
+
+# A whole run of --callers takes minutes, so this tests its list of calls and its refusals.
+test_only_calls_from_outside_nmt_are_silenced() {
+  printf '%s\n' '0010 <os::commit_memory(char*)>:' \
+    $'  11:\taddr32 call 90 <VirtualMemoryTracker::add_committed_region(char*)>' \
+    $'  17:\tcall   a0 <VirtualMemoryTracker::snapshot_thread_stacks()>' \
+    $'  1c:\tjmp    b0 <MemoryFileTracker::Instance::free_memory(long)>' \
+    '0030 <ThreadStackTracker::new_thread_stack(void*)>:' \
+    $'  31:\tcall   c0 <VirtualMemoryTracker::add_reserved_region(char*)>' >code
+  printf '%s\t%s\t%s\tos::commit_memory\t%s\n' 11 1 call VirtualMemoryTracker::add_committed_region \
+    1c 0 jmp MemoryFileTracker::Instance::free_memory >wanted
+  exits 0 awk -f "$SOURCE/ci/strength/caller-sites.awk" code
+  same_file wanted "$OUT"
+  exits 2 "$SOURCE/ci/mutate" --callers
+  err_has '--callers needs --jvm'
 }
 
 run_tests
