@@ -23,6 +23,12 @@ test_the_manual_gives_the_counts_of_the_record() {
   same_file counted stated
 }
 
+test_the_readme_gives_the_headline_of_the_record() {
+  local bugs shown not_shown
+  read -r bugs shown not_shown _ < <(history --counts | grep -F '**All**' | tr -dc '0-9 \n')
+  holds grep -qE "\*\*$((shown + not_shown)) of $bugs .*, and $shown are shown" "$SOURCE/README.md"
+}
+
 test_each_verdict_is_counted_apart() {
   write_record "${GOOD_ROW/21.0.10/no fix}" "$MISSED_ROW" \
     '8000003|Races|not shown|reports/scales|before|-|-|Put back.|A race.'

@@ -41,7 +41,7 @@ check_links() {
 }
 
 test_every_link_leads_somewhere() {
-  exits 0 check_links "$SOURCE/README.md" "$SOURCE"/docs/*.md
+  exits 0 check_links "$SOURCE"/{.,docs,scenarios}/*.md
 }
 
 test_broken_links_would_be_noticed() {

@@ -32,7 +32,7 @@ test_find_package() {
 
 test_fetch_content() {
   git init -q -b main repository
-  cp -r "$SOURCE"/{CMakeLists.txt,nmt,harness,cmocka,scenarios,tests,docs} repository
+  cp -r "$SOURCE"/{CMakeLists.txt,*.md,nmt,harness,cmocka,scenarios,tests,docs} repository
   git -C repository add .
   git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false \
     commit -q -m 'The working tree'
