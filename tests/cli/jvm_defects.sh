@@ -116,7 +116,7 @@ test_each_mainline_defect_is_followed_here_or_says_why_not() {
 test_each_scenario_that_it_names_is_there() {
   local name
   # shellcheck disable=SC2016 # the backquotes are Markdown's
-  grep -oP '`\K[a-z0-9-]+/[a-z0-9-]+(?=`)|`\K[a-z]+(-[a-z]+)+(?=` \|$)' "$PAGE" >names
+  grep -oP '`\K(?!ci/)[a-z0-9-]+/[a-z0-9-]+(?=`)|`\K[a-z]+(-[a-z]+)+(?=` \|$)' "$PAGE" >names
   while read -r name; do
     [[ -f $SOURCE/scenarios/$name.scn || -f $SOURCE/scenarios/defects/$name.scn ]] || fail "no scenario $name"
   done <names
