@@ -4,13 +4,13 @@
 
 static bool is_mmap_site(const char *site) {
   const char *figures = strrchr(site, '\n');
-  return figures && strchr(figures, ',');
+  return strchr(figures ? figures : site, ',');
 }
 
 static nmt_stack stack_of(const char *site, bool is_big_endian) {
   nmt_stack stack = {{0}};
   g_auto(GStrv) lines = g_strsplit(site, "\n", 0);
-  for (size_t i = 0; i < NMT_STACK_DEPTH && lines[i] && *lines[i] == '['; i++) {
+  for (size_t i = 0; i < NMT_STACK_DEPTH && lines[i] && g_str_has_prefix(lines[i], "[0x"); i++) {
     uint64_t frame = g_ascii_strtoull(lines[i] + 1, NULL, 16);
     stack.frames[i] = is_big_endian ? GUINT64_TO_BE(frame) : GUINT64_TO_LE(frame);
   }
