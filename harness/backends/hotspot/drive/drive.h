@@ -135,6 +135,9 @@ size_t bytes_to_region_end(uintptr_t address);
 
 /* stack_pages.c */
 verb_function drive_touch;
+/* From now on, each of the library's calls of mincore fails with this errno. */
+void fail_mincore(int error);
+bool has_mincore_failed(void);
 /* For a range that is given back. */
 void forget_touched_pages(word address, word bytes);
 
@@ -178,7 +181,8 @@ void order_ties(GString *report, const char *(*in_bytes)(void *context), void *c
 struct step_result try_asserted_refusal(struct backend *backend, const struct step *step,
                                         verb_function *run);
 /* Each try has a process of its own, so this one stays as it was. A try may print less, or end in
- * HotSpot's fatal error for a lack of memory. It must not crash. `run` makes the guarded call. */
+ * HotSpot's fatal error for a lack of memory. It must not crash. Each of the library's own
+ * allocations fails in one, and mincore in others. `run` makes the guarded call. */
 struct step_result try_each_own_failure(struct backend *backend, const struct step *step,
                                         verb_function *run);
 

@@ -6,15 +6,27 @@
 #include "backends/hotspot/drive/drive.h"
 #include "support/page_table.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 static GMutex lock;
 static struct page_table *touched; /* NULL until a page is */
+static int mincore_errno;
+static bool has_failed;
+
+void fail_mincore(int error) { mincore_errno = error; }
+bool has_mincore_failed(void) { return has_failed; }
 
 /* os::init takes the page size from here. */
 static long system_setting(int name) { return name == _SC_PAGESIZE ? PAGE_BYTES : sysconf(name); }
 
 static int list_resident_pages(word start, size_t bytes, unsigned char *is_resident) {
+  if (mincore_errno) {
+    memset(is_resident, 1, bytes / PAGE_BYTES); /* as the caller's unset vector may be */
+    has_failed = true;
+    errno = mincore_errno;
+    return -1;
+  }
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
   for (word at = start, run_end = 0; at < start + bytes; at = run_end) {
     run_end = MIN(page_run_end(touched, at), start + bytes);
@@ -33,8 +45,10 @@ static bool has_resident_page(word start, word bytes) {
 
 /* A stack may have hundreds of gigabytes, so one with no resident page is not probed. */
 static bool find_resident_pages(word start, word bytes, word found_start, word found_bytes) {
-  return touched && has_resident_page(start, bytes) &&
-         (uint8_t)CALL(BIND_FIND_RESIDENT_PAGES, start, bytes, found_start, found_bytes);
+  bool has_found = touched && has_resident_page(start, bytes) &&
+                   (uint8_t)CALL(BIND_FIND_RESIDENT_PAGES, start, bytes, found_start, found_bytes);
+  if (has_found && has_failed) stop_for_lack("the library still finds resident pages");
+  return has_found;
 }
 
 const struct redirection stack_pages_redirections[] = {

@@ -15,6 +15,12 @@ struct attempt {
   char detail[1024];
 };
 
+/* What fails in a try. 0 is nothing. */
+struct mishap {
+  uint64_t nth_allocation;
+  int mincore_errno;
+};
+
 /* A damaged baseline shows in the next diff, which runs with all the memory that it needs. */
 static struct step_result show_baseline(struct backend *backend, const struct step *step,
                                         verb_function *run) {
@@ -26,10 +32,12 @@ static struct step_result show_baseline(struct backend *backend, const struct st
 }
 
 static G_NORETURN void run_attempt(struct backend *backend, const struct step *step,
-                                   verb_function *run, uint64_t nth, struct attempt *attempt) {
-  fail_own_allocation(nth);
+                                   verb_function *run, struct mishap mishap,
+                                   struct attempt *attempt) {
+  fail_own_allocation(mishap.nth_allocation);
+  fail_mincore(mishap.mincore_errno);
   struct step_result result = run(backend, step);
-  attempt->met_failure = own_allocations_left() == 0;
+  attempt->met_failure = mishap.mincore_errno ? has_mincore_failed() : own_allocations_left() == 0;
   fail_own_allocation(0);
   if (result.end == STEP_DONE && step->op->verb == VERB_BASELINE)
     result = show_baseline(backend, step, run);
@@ -40,12 +48,12 @@ static G_NORETURN void run_attempt(struct backend *backend, const struct step *s
 }
 
 static struct attempt make_attempt(struct backend *backend, const struct step *step,
-                                   verb_function *run, uint64_t nth) {
+                                   verb_function *run, struct mishap mishap) {
   struct attempt *shared =
       mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) g_error("cannot map a page: %s", g_strerror(errno));
   int status = 0;
-  if (enter_copy(&status)) run_attempt(backend, step, run, nth, shared);
+  if (enter_copy(&status)) run_attempt(backend, step, run, mishap, shared);
   if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SCN_FAILED) _exit(EXIT_SCN_FAILED);
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) g_error("a process was killed");
   struct attempt attempt = *shared;
@@ -62,20 +70,34 @@ static const char *fault_of(const struct attempt *attempt) {
 
 struct step_result try_each_own_failure(struct backend *backend, const struct step *step,
                                         verb_function *run) {
+  bool has_met_failure = false;
   for (uint64_t nth = 1;; nth++) {
-    struct attempt attempt = make_attempt(backend, step, run, nth);
-    if (attempt.came_back && !attempt.met_failure)
-      return nth > 1 ? step_status(NMT_OK) : step_misbehaved(g_strdup(NOTHING_TO_FAIL));
+    struct attempt attempt =
+        make_attempt(backend, step, run, (struct mishap){.nth_allocation = nth});
+    if (attempt.came_back && !attempt.met_failure) break;
+    has_met_failure = true;
     const char *fault = fault_of(&attempt);
     if (fault)
       return step_misbehaved(
           g_strdup_printf("without its own allocation number %" PRIu64 ", %s", nth, fault));
   }
+  /* A kernel may lack mincore, and a stack may be gone though the tracker still has it. */
+  static const int errors[] = {ENOSYS, ENOMEM};
+  for (size_t i = 0; i < G_N_ELEMENTS(errors); i++) {
+    struct attempt attempt =
+        make_attempt(backend, step, run, (struct mishap){.mincore_errno = errors[i]});
+    has_met_failure |= attempt.met_failure;
+    const char *fault = fault_of(&attempt);
+    if (fault)
+      return step_misbehaved(
+          g_strdup_printf("where mincore fails with %s, %s", strerrorname_np(errors[i]), fault));
+  }
+  return has_met_failure ? step_status(NMT_OK) : step_misbehaved(g_strdup(NOTHING_TO_FAIL));
 }
 
 struct step_result try_asserted_refusal(struct backend *backend, const struct step *step,
                                         verb_function *run) {
-  struct attempt attempt = make_attempt(backend, step, run, 0);
+  struct attempt attempt = make_attempt(backend, step, run, (struct mishap){0});
   if (strstr(attempt.detail, ASSERTION)) return step_status(step->op->fails);
   /* Not of an arena, whose inline steps are the driver's own and assert nothing. */
   if (attempt.end == STEP_CRASHED && op_family(step->op) == FAMILY_REGION)
