@@ -3,6 +3,7 @@
 #ifndef SCN_HOTSPOT_LAYOUT_H
 #define SCN_HOTSPOT_LAYOUT_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -60,6 +61,12 @@ struct chunk_start {
 /* VirtualMemoryRegion::_base_address and _size, with which a ReservedMemoryRegion starts. */
 struct region_start {
   word base, bytes;
+};
+
+/* Mutex::_owner, and the pthread mutex with which its _lock starts, in a product build. */
+struct mutex_start {
+  word owner;
+  pthread_mutex_t mutex;
 };
 
 /* MallocHeader::_size, _mst_marker and _mem_tag, from JDK 21 on. The block follows at 16 bytes. */

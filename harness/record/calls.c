@@ -154,6 +154,7 @@ bool decode_call(struct decoder *decoder, const struct message *message, uint64_
   if (outer >= FIRST_ROLE_OUTSIDE_THE_TRACKER) outer = ROLE_NONE;
   if (!decode_role(decoder, role, outer, message, call)) return false;
   call->thread = message->thread;
+  call->lacks_map_lock = message->lacks_map_lock;
   call->op.has_site = message->following_words == STACK_WORDS;
   if (call->op.has_site) call->site = sites_find(decoder->sites, following);
   if (call->op.verb == VERB_FILE) call->text = make_quotable((char *)following);

@@ -18,6 +18,7 @@ struct tracker_call {
   const struct site *site; /* or NULL */
   const char *text;        /* a scale, or a file's title, which lasts as long as its message */
   pid_t thread;
+  bool lacks_map_lock; /* known only in an audit, from JDK 25 on */
 };
 
 static inline struct span call_span(const struct tracker_call *call) {

@@ -72,7 +72,7 @@ struct plan {
   size_t tag_count, counter_words;
   bool follows_arenas;
   uintptr_t add_file_figures;
-  uintptr_t new_stream, write_report, is_started;
+  uintptr_t new_stream, write_report, is_started, map_lock;
   uintptr_t mmap_slot, munmap_slot, exit_slot; /* where libjvm.so keeps these imports */
 };
 
@@ -91,6 +91,7 @@ enum message_kind {
 struct message {
   uint8_t kind;
   uint8_t hook, outer_hook; /* the second is the hooked call that this one was made in */
+  bool lacks_map_lock;
   uint32_t following_words;
   uint64_t arguments[ARGUMENT_COUNT];
   uint64_t result; /* until the function has returned, an address in its thread's stack */

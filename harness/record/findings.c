@@ -34,6 +34,7 @@ static const struct wording {
                                   "What these calls add up to."},
     [LAW_CALLS_KEEP_RULES] = {"A call that breaks the tracker's rules",
                               "What the other calls add up to."},
+    [LAW_CALLS_HOLD_THE_LOCK] = {"A change of the map without its lock", NULL},
 };
 
 static void clear_example(struct finding *finding) {

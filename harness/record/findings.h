@@ -21,6 +21,7 @@ enum law {
   LAW_SITES_ARE_WHOLE,
   LAW_FIGURES_FOLLOW_CALLS,
   LAW_CALLS_KEEP_RULES,
+  LAW_CALLS_HOLD_THE_LOCK,
 };
 
 /* The known defects, in the words of docs/defects.md. */

@@ -138,6 +138,7 @@ static bool plan_audit(struct planner *planner, const struct library *library, G
   plan->new_stream = use(planner, BIND_NEW_STREAM).address;
   plan->write_report = use(planner, BIND_WRITE_REPORT).address;
   plan->is_started = use(planner, BIND_IS_STARTED).address;
+  plan->map_lock = use(planner, BIND_MAP_LOCK).address;
   use(planner, BIND_THREAD_COUNT); /* the laws read these two */
   use(planner, BIND_MAX_HEAP_FLAG);
   plan->mmap_slot = (uintptr_t)library_import_slot(library, "mmap64");

@@ -148,6 +148,13 @@ test_a_broken_walker_is_found() {
   out_has '1. Call stacks that are mostly empty or cut short'
 }
 
+# No caller of the tracker holds the lock that stands in for the map's here.
+test_a_call_without_the_lock_is_found() {
+  java_of 25.0.2
+  SCN_RENAMED=NmtVirtualMemory_lock=Heap_lock exits 1 scn audit -- "${JAVA[@]}" -version
+  out_has '1. A change of the map without its lock'
+}
+
 test_the_last_line_has_the_memory_that_nmt_cannot_see() {
   java_of 25.0.2
   local line='s/^Resident at shutdown: \([0-9]*\)MB. NMT counts \([0-9]*\)MB .* \([0-9]*\)MB$/\1 \2 \3/p'

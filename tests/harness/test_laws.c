@@ -368,6 +368,16 @@ TEST(stacks_are_whole_as_a_rule) {
   only_finding(LAW_SITES_ARE_WHOLE, "2 of 3 of blocks");
 }
 
+TEST(a_change_needs_the_lock_once_start_up_is_over) {
+  struct tracker_call call = {.op.verb = VERB_RESERVE, .tag = &test_tag, .lacks_map_lock = true};
+  tell_call(call, 0, 1);
+  notice(NOTICE_START_UP_ENDS, 0, 0);
+  tell(VERB_RESERVE, 1, 1, &test_tag);
+  assert_quiet();
+  tell_call(call, 2, 1);
+  only_finding(LAW_CALLS_HOLD_THE_LOCK, "without its lock");
+}
+
 /* As HotSpot's probe would, if it found these pages. */
 static void probe(size_t first, size_t count) {
   notice(NOTICE_BEFORE_PROBE, 0, 0);

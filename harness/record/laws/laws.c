@@ -4,7 +4,8 @@
 
 /* Threads come before the map, which passes over the stacks that they have lost. */
 static const struct check *const checks[] = {&thread_check,  &map_check,  &stack_page_check,
-                                             &counter_check, &site_check, &report_check};
+                                             &counter_check, &site_check, &report_check,
+                                             &lock_check};
 
 struct laws {
   struct evidence evidence;

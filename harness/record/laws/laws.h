@@ -56,7 +56,7 @@ struct check {
 };
 
 extern const struct check thread_check, map_check, stack_page_check, counter_check, site_check,
-    report_check;
+    report_check, lock_check;
 
 /* All the checks at work on one JVM. */
 struct laws;

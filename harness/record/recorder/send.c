@@ -27,12 +27,20 @@ static uint64_t put_words(uint64_t position, const void *words, size_t count) {
   return position + count;
 }
 
+/* The Mutex names no owner while a thread has no Thread, but libc always does. */
+static bool lacks_map_lock(pid_t thread) {
+  if (!plan.map_lock) return false;
+  const volatile struct mutex_start *lock = *(struct mutex_start *const *)plan.map_lock;
+  return !lock || lock->mutex.__data.__owner != thread;
+}
+
 /* A message is published whole, so a JVM that is killed here leaves no half of one. */
 void send_message(struct message message, const void *following) {
   static _Thread_local pid_t thread __attribute__((tls_model("initial-exec")));
   if (!channel_is_open()) return; /* in a forked child, the lock's holder may be gone */
   if (!thread) thread = gettid();
   message.thread = thread;
+  message.lacks_map_lock = lacks_map_lock(thread);
   pthread_mutex_lock(&order);
   uint64_t position = channel->words_written;
   uint64_t end = position + MESSAGE_WORDS + message.following_words;
