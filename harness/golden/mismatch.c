@@ -28,7 +28,7 @@ static char *run_diff(const char *expected, const char *actual, GError **error) 
                  NULL, error);
   close(from);
   close(to);
-  return output;
+  return g_steal_pointer(&output); /* GCC 12 takes a plain return for a dangling pointer */
 }
 
 static void append_diff_line(GString *text, const char *line) {
