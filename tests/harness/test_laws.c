@@ -325,13 +325,13 @@ TEST(each_report_adds_up) {
   only_finding(LAW_REPORT_ADDS_UP, "its total has 81 reserved, and its categories have 80");
 }
 
-TEST(before_jdk_21_only_reports_that_never_add_up_are_found) {
-  start_as("jdk17");
+TEST(before_jdk_23_only_reports_that_never_add_up_are_found) {
+  start_as("jdk21");
   take_report(81);
   take_report(81);
   take_report(80);
   assert_quiet();
-  start_as("jdk17");
+  start_as("jdk21");
   take_report(81);
   assert_quiet();
   take_report(81);

@@ -3,7 +3,7 @@
 #include "report/total.h"
 
 /* Before it, a report reads its total apart from its categories (JDK-8298992). */
-enum { FIRST_RELEASE_WITH_EXACT_TOTALS = 21 };
+enum { FIRST_RELEASE_WITH_EXACT_TOTALS = 23 };
 
 struct report_state {
   char *problem; /* the first */
