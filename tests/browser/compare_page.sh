@@ -32,7 +32,7 @@ const [before, after] = all('#value td').map(cell => cell.getBoundingClientRect(
 const blank = all('#wording mark i')[0];
 const facts = {
   title: document.title,
-  first: all('h2')[0].innerText,
+  first: all('h2').slice(0, 2).map(heading => heading.innerText).join(),
   values: all('#value mark.value').map(mark => mark.innerText).join(),
   painted: style(all('#value mark.value')[0]).backgroundColor != style(document.body).backgroundColor,
   beside: before.top == after.top && before.right <= after.left + 1,
@@ -49,7 +49,7 @@ document.body.innerText = Object.entries(facts).map(([key, fact]) => `[${key}: $
 </script>
 END
   exits 0 dump_dom page.html
-  out_has '[title: golden → jdk25][first: Figures whose value changed][values: 6KB,5KB]'
+  out_has '[title: golden → jdk25][first: Keywords,Figures whose value changed][values: 6KB,5KB]'
   out_has '[painted: true][beside: true][blank: true][apart: true]'
   out_has '[foreign: 0][name: true][frame: true][links: true][overflow: false]'
 }
