@@ -3,11 +3,18 @@
 #ifndef SCN_HOTSPOT_BUILD_H
 #define SCN_HOTSPOT_BUILD_H
 
-#include "hotspot/bindings.h"
 #include "hotspot/layout.h"
 #include "hotspot/library.h"
 
 #include <sys/types.h>
+
+enum binding {
+#define ROW(binding, ...) binding,
+#include "hotspot/bindings.def"
+#undef ROW
+  BINDING_COUNT,
+  FIRST_BINDING_NOT_DRIVEN = BIND_COMMIT_IN_REGION
+};
 
 enum { MOST_ARGUMENTS = 6, MOST_BUILD_TAGS = 256 };
 
@@ -31,7 +38,7 @@ struct build {
   size_t counter_words, mmap_words; /* of a MemoryCounter, and of a VirtualMemory */
   /* One that the build lacks has no name. The names last while the library is open. */
   struct symbol symbols[BINDING_COUNT];
-  adapter *adapters[BINDING_COUNT]; /* NULL for the signature that bindings.h gives */
+  adapter *adapters[BINDING_COUNT]; /* NULL for the signature that bindings.def gives */
 };
 
 /* How to see into a process. Both set errno if they fail. */
