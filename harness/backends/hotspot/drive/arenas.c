@@ -37,25 +37,24 @@ struct saved_position {
 };
 G_STATIC_ASSERT(sizeof(struct saved_position) <= sizeof(union mark));
 
-struct step_result drive_arena(struct backend *backend, const struct step *step) {
+struct step_result drive_arena(const struct step *step) {
   word *arena = g_new0(word, ARENA_WORDS);
-  begin_heap_operation(backend, step);
+  begin_heap_operation(step);
   CALL(BIND_NEW_ARENA, (word)arena, tag_number(step->tag), step->bytes);
   end_heap_operation();
   return (struct step_result){.object = arena};
 }
 
 /* Amalloc is inline, and Arealloc of nothing is its out-of-line copy. */
-struct step_result drive_arena_alloc(struct backend *backend, const struct step *step) {
+struct step_result drive_arena_alloc(const struct step *step) {
   if (step->bytes == 0) return step_status(NMT_OK);
-  begin_heap_operation(backend, step);
+  begin_heap_operation(step);
   word memory =
       CALL(BIND_ARENA_REALLOC, (word)step->object, 0, 0, step->bytes, RETURN_NULL_ON_FAILURE);
   return step_status(end_allocating(step, memory));
 }
 
-struct step_result drive_arena_mark(struct backend *backend, const struct step *step) {
-  (void)backend;
+struct step_result drive_arena_mark(const struct step *step) {
   const struct arena_position *position = arena_position(step->object);
   struct saved_position saved = {position->chunk, position->next_free, position->chunk_end,
                                  *arena_bytes(step->object)};
@@ -63,12 +62,12 @@ struct step_result drive_arena_mark(struct backend *backend, const struct step *
   return step_status(NMT_OK);
 }
 
-struct step_result drive_arena_rollback(struct backend *backend, const struct step *step) {
+struct step_result drive_arena_rollback(const struct step *step) {
   struct arena_position *position = arena_position(step->object);
   struct saved_position saved;
   memcpy(&saved, step->mark->words, sizeof saved);
   if (position->chunk != saved.chunk) {
-    begin_heap_operation(backend, step);
+    begin_heap_operation(step);
     CALL(BIND_SET_ARENA_SIZE, (word)step->object, saved.arena_bytes);
     CALL(BIND_DROP_LATER_CHUNKS, saved.chunk);
     end_heap_operation();
@@ -79,16 +78,16 @@ struct step_result drive_arena_rollback(struct backend *backend, const struct st
   return step_status(NMT_OK);
 }
 
-struct step_result drive_arena_destroy(struct backend *backend, const struct step *step) {
-  begin_heap_operation(backend, step);
+struct step_result drive_arena_destroy(const struct step *step) {
+  begin_heap_operation(step);
   CALL(BIND_DESTROY_ARENA, (word)step->object);
   end_heap_operation();
   g_free(step->object);
   return step_status(NMT_OK);
 }
 
-struct step_result drive_pool_clean(struct backend *backend, const struct step *step) {
-  begin_heap_operation(backend, step);
+struct step_result drive_pool_clean(const struct step *step) {
+  begin_heap_operation(step);
   CALL(BIND_CLEAN_POOLS, 0);
   end_heap_operation();
   return step_status(NMT_OK);
@@ -108,8 +107,7 @@ static void destroy_copy_of(const word *hollow) {
 }
 
 /* The counters' updates are inline, so they are reached through an arena that has no chunks. */
-struct step_result drive_arena_adjust(struct backend *backend, const struct step *step) {
-  (void)backend;
+struct step_result drive_arena_adjust(const struct step *step) {
   int64_t bytes = step->op->arena_change.bytes, count = step->op->arena_change.count;
   word hollow[ARENA_WORDS] = {0};
   construct_hollow_arena(hollow, step->tag);

@@ -3,7 +3,7 @@
  * During a scenario's heap operation, a thread runs HotSpot's real os::malloc, on the guarded heap.
  * At any other time it is the library that allocates, for its records or its reports. That goes
  * straight to libc, so that the tracker counts nothing but the scenario. */
-#include "backends/hotspot/drive/races.h"
+#include "backends/hotspot/drive/drive.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -16,8 +16,8 @@ static _Thread_local struct {
 
 static _Thread_local uint64_t own_allocations_until_failure;
 
-void begin_heap_operation(struct backend *backend, const struct step *step) {
-  operation.heap = guarded_heap_allocator(&backend->heap);
+void begin_heap_operation(const struct step *step) {
+  operation.heap = guarded_heap_allocator(&driver.heap);
   operation.is_early = step->op->is_early;
   operation.has_asked = false;
   operation.is_running = true;

@@ -1,6 +1,6 @@
 /* Copies of the scenario's process, in which something is tried while this one stays as it was. */
+#include "backends/hotspot/drive/drive.h"
 #include "backends/hotspot/drive/driver.h"
-#include "backends/hotspot/drive/races.h"
 #include "language/line_index.h"
 
 #include <errno.h>
@@ -43,10 +43,9 @@ enum copy_end play_on_in_copy(const char *circumstance) {
 }
 
 /* The library may refuse the step, or end in its fatal error for a lack of memory. */
-static struct step_result run_without(uint64_t nth, struct backend *backend,
-                                      const struct step *step, verb_function *run) {
+static struct step_result run_without(uint64_t nth, const struct step *step) {
   fail_own_allocation(nth);
-  struct step_result result = run(backend, step);
+  struct step_result result = run_guarded(step);
   if (own_allocations_left() > 0) leave_process(COPY_HAD_NOTHING_TO_TRY);
   if (result.end == STEP_CRASHED ? strstr(result.detail, OUT_OF_MEMORY) != NULL
                                  : result.status == NMT_ERR_OUT_OF_MEMORY)
@@ -54,19 +53,18 @@ static struct step_result run_without(uint64_t nth, struct backend *backend,
   return result;
 }
 
-struct step_result play_on_after_each_own_failure(struct backend *backend, const struct step *step,
-                                                  verb_function *run) {
+struct step_result play_on_after_each_own_failure(const struct step *step) {
   /* It would free entries in the midst of a heap operation, where they pass for the scenario's. */
   if (is_bound(BIND_DROP_SITES) && op_has_flag(step->op, CHANGES_OBJECT))
     return step_unavailable("this build drops to summary level when a site gets no entry");
   for (unsigned nth = 1;; nth++) {
     g_autofree char *circumstance =
         g_strdup_printf("Here the library's own allocation number %u had failed, in line %u.", nth,
-                        op_line(backend->scenario, step->op));
+                        op_line(driver.scenario, step->op));
     enum copy_end end = play_on_in_copy(circumstance);
-    if (end == IN_COPY) return run_without(nth, backend, step, run);
+    if (end == IN_COPY) return run_without(nth, step);
     if (end == COPY_PASSED) continue;
-    struct step_result result = run(backend, step);
+    struct step_result result = run_guarded(step);
     return nth > 1 || result.end != STEP_DONE ? result : step_misbehaved(g_strdup(NOTHING_TO_FAIL));
   }
 }

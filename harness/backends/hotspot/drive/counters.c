@@ -65,13 +65,13 @@ static void find_short_counts(void) {
   counters_may_change();
 }
 
-void counters_start(const struct scenario *scenario) {
+void counters_start(void) {
   const struct symbol *live = bound_symbol(BIND_MALLOC_COUNTERS);
   const struct symbol *baseline = bound_symbol(BIND_BASELINE);
   empty_baseline = g_memdup2(baseline->address, baseline->bytes);
   snapshot = g_malloc(baseline->bytes);
   memset(live->address, 0, live->bytes); /* what loading allocated */
-  if (scenario->level != NMT_LEVEL_OFF && !scenario->raw_counts) find_short_counts();
+  if (driver.scenario->level != NMT_LEVEL_OFF && !driver.scenario->raw_counts) find_short_counts();
 }
 
 uint64_t read_counter(int tag, nmt_figure figure) {

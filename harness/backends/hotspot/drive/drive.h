@@ -6,28 +6,34 @@
 #include "patch/redirect.h"
 #include "replay/backend.h"
 
+#include <pthread.h>
+
+/* HotSpot's tracker is global, so a process replays one scenario, on one backend. */
+extern struct backend driver;
+
 /* Each runs inside a guarded call. */
-typedef struct step_result verb_function(struct backend *backend, const struct step *step);
+typedef struct step_result verb_function(const struct step *step);
 
 /* Only the profile can make a step a skip. A build that lacks what its profile has goes on to the
  * missing symbol, and the step fails with its name. */
-static inline bool release_lacks(const struct backend *backend, nmt_feature feature,
-                                 enum binding binding) {
-  return !nmt_profile_has(backend->profile, feature) && !is_bound(binding);
+static inline bool release_lacks(nmt_feature feature, enum binding binding) {
+  return !nmt_profile_has(driver.profile, feature) && !is_bound(binding);
 }
 
-static inline bool is_tracking(const struct backend *backend) {
-  return backend->scenario->level != NMT_LEVEL_OFF;
-}
+static inline bool is_tracking(void) { return driver.scenario->level != NMT_LEVEL_OFF; }
 
 extern const struct redirection c_heap_redirections[], command_redirections[], guard_redirections[],
-    os_memory_redirections[], rest_of_jvm_redirections[], stack_pages_redirections[],
-    streams_redirections[], threads_redirections[];
+    lock_rules_redirections[], os_memory_redirections[], rest_of_jvm_redirections[],
+    stack_pages_redirections[], streams_redirections[], threads_redirections[];
+
+/* driver.c */
+/* Runs the step in a guarded call, and says how that ended. */
+struct step_result run_guarded(const struct step *step);
 
 /* start.c */
 /* It starts the tracker too, unless the scenario has a `start-tracking`. */
-void start_scenario(const struct scenario *scenario);
-void start_tracker(const struct scenario *scenario);
+void start_scenario(void);
+void start_tracker(void);
 /* `tag` is as an op has it: one of nmt_tag, the total, or one of the scenario's own. */
 bool library_has_tag(int tag);
 word tag_number(int tag);
@@ -77,8 +83,6 @@ void take_messages(GString *text);
 void threads_prepare(void);
 /* This thread's Thread, which the first call makes. */
 word current_thread(void);
-/* Whether this thread holds that Mutex, from JDK 21 on. */
-bool owns_mutex(word mutex);
 /* After a jump out of the library, which runs no destructors. */
 void release_locks(bool library_locked_regions);
 void lock_regions(void);
@@ -87,7 +91,6 @@ void lock_files(void);
 void unlock_files(void);
 
 /* rest_of_jvm.c */
-void rest_of_jvm_start(const struct scenario *scenario);
 /* Before each step: this thread's stack walks find `site`, or nothing below detail level. */
 void rest_of_jvm_step(const nmt_stack *site);
 /* That site, as a NativeCallStack that lasts until this thread's next call of this. */
@@ -99,7 +102,7 @@ void set_readonly_bytes(word bytes);
 
 /* c_heap.c */
 /* This thread's heap operation takes its memory from the backend's heap. */
-void begin_heap_operation(struct backend *backend, const struct step *step);
+void begin_heap_operation(const struct step *step);
 /* May be called when none has begun. */
 void end_heap_operation(void);
 /* Whether the one that began last on this thread asked its heap for memory. */
@@ -114,7 +117,7 @@ uint64_t own_allocations_left(void);
 /* blocks.c */
 verb_function drive_malloc, drive_realloc, drive_free, drive_zero_fill, drive_limit;
 /* Why a limit or a malloc figure of this tag would mean nothing here, or NULL. */
-const char *obstacle_to_own_memory(const struct scenario *scenario, int tag);
+const char *obstacle_to_own_memory(int tag);
 /* Ends a heap operation. `memory` is what HotSpot returned for the step's bytes. */
 nmt_status end_allocating(const struct step *step, word memory);
 
@@ -142,12 +145,14 @@ bool has_mincore_failed(void);
 void forget_touched_pages(word address, word bytes);
 
 /* os_memory.c */
-verb_function drive_os_reserve, drive_os_commit, drive_os_uncommit, drive_os_release;
+verb_function drive_os_reserve;
+/* `function` is os::commit_memory, uncommit_memory or release_memory. */
+struct step_result change_pages(enum binding function, const struct step *step);
 /* Appends a struct extent for each mapping that the kernel has for this process. */
 void collect_mappings(GArray *extents);
 
 /* counters.c */
-void counters_start(const struct scenario *scenario);
+void counters_start(void);
 /* Before each step. */
 void counters_may_change(void);
 /* Around each call that takes a snapshot, which loses a block: see docs/defects.md. */
@@ -178,13 +183,11 @@ void order_ties(GString *report, const char *(*in_bytes)(void *context), void *c
 
 /* trials.c */
 /* Runs the step in a copy of this process, since an assertion leaves the tracker half changed. */
-struct step_result try_asserted_refusal(struct backend *backend, const struct step *step,
-                                        verb_function *run);
+struct step_result try_asserted_refusal(const struct step *step);
 /* Each try has a process of its own, so this one stays as it was. A try may print less, or end in
  * HotSpot's fatal error for a lack of memory. It must not crash. Each of the library's own
- * allocations fails in one, and mincore in others. `run` makes the guarded call. */
-struct step_result try_each_own_failure(struct backend *backend, const struct step *step,
-                                        verb_function *run);
+ * allocations fails in one, and mincore in others. */
+struct step_result try_each_own_failure(const struct step *step);
 
 /* refusals.c */
 /* HotSpot only asserts this, in debug builds: a product build would corrupt its records. */
@@ -194,6 +197,43 @@ bool must_assert_refusal(const struct op *op);
 /* Whether a fatal error with this message is HotSpot's way of refusing as the op asks. */
 bool is_fatal_refusal(const struct op *op, const char *message);
 /* Replaces `damage` if what the library printed before a fatal error is about a corrupt block. */
-void read_damage(const char *console, const nmt_profile *profile, struct damage *damage);
+void read_damage(const char *console, struct damage *damage);
+
+/* schedule.c. The first three are those of struct backend_functions. */
+struct step_result prepare_threads(struct backend *backend, const struct op *together);
+void enter_thread(size_t number);
+void leave_thread(void);
+bool is_among_threads(void);
+/* A place at which the order of threads matters. It does nothing outside a `together`. */
+void switch_point(void);
+/* A thread that slept on a mutex could be waiting for one whose turn never comes. */
+void lock_by_schedule(pthread_mutex_t *mutex);
+
+/* lock_rules.c */
+/* Finds the mutexes under the tracker's locks, once it has started. */
+void find_trackers_mutexes(void);
+/* While this is on, a look-up of a pointer needs the lock of regions too. */
+void set_regions_change_meanwhile(bool on);
+bool holds_lock_of_regions(void);
+/* The result, or else the first rule that this thread has broken since it last asked. */
+struct step_result unless_a_lock_was_missing(struct step_result result);
+
+/* copies.c */
+#define NOTHING_TO_FAIL "the library allocates nothing here, so nothing failed"
+
+/* True in a new copy of this process. False here, once that has ended with this wait status. */
+bool enter_copy(int *status);
+
+/* The last two are exit statuses, which neither scn nor HotSpot has another use for. */
+enum copy_end { IN_COPY, COPY_PASSED = 101, COPY_HAD_NOTHING_TO_TRY };
+
+/* Returns IN_COPY in a copy of this process, which plays on. If the scenario fails there, that is
+ * its outcome, with `circumstance` added, and this process ends. Else returns how the copy ended.
+ */
+enum copy_end play_on_in_copy(const char *circumstance);
+bool is_copy(void);
+/* `fail-records`, where a record that was lost shows only later. Returns in a copy for each of the
+ * library's own allocations, which has failed there, and at last here, where none has. */
+struct step_result play_on_after_each_own_failure(const struct step *step);
 
 #endif

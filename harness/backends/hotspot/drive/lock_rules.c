@@ -1,6 +1,6 @@
 /* HotSpot's rules for the locks of regions and files, which only a debug build asserts, and only in
  * part. Each of its locks ends in a pthread mutex, so the driver sees who holds which. */
-#include "backends/hotspot/drive/races.h"
+#include "backends/hotspot/drive/drive.h"
 #include "hotspot/table.h"
 
 enum lock { REGIONS, FILES, LOCK_COUNT };

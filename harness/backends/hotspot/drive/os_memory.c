@@ -2,7 +2,7 @@
  *
  * Where it leaves the address to the kernel, it gets the first free one from the scenario's on, so
  * that every run prints the same. */
-#include "backends/hotspot/drive/races.h"
+#include "backends/hotspot/drive/drive.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -90,10 +90,10 @@ const struct redirection os_memory_redirections[] = {
     NO_MORE_REDIRECTIONS,
 };
 
-static word reserve(const struct backend *backend, const struct step *step) {
+static word reserve(const struct step *step) {
   const struct op *op = step->op;
   word tag = tag_number(step->tag);
-  word needs_retag = is_tracking(backend) && step->tag != NMT_TAG_NONE;
+  word needs_retag = is_tracking() && step->tag != NMT_TAG_NONE;
   if (op->has_address)
     return CALL(BIND_OS_RESERVE_AT, step->address, step->bytes, tag, needs_retag);
   if (op->alignment)
@@ -107,36 +107,20 @@ static bool splits_a_page(const struct step *step) {
   return (step->address | step->bytes) % (word)getpagesize() != 0;
 }
 
-struct step_result drive_os_reserve(struct backend *backend, const struct step *step) {
+struct step_result drive_os_reserve(const struct step *step) {
   if (splits_a_page(step)) return step_unavailable(SPLITS_A_PAGE);
   offered_address = step->address - step->op->rounding;
   expects_pages = !step->op->fails;
-  word base = reserve(backend, step);
+  word base = reserve(step);
   expects_pages = false;
   offered_address = 0;
   return (struct step_result){.status = base ? NMT_OK : NMT_ERR_SYSTEM, .object = (void *)base};
 }
 
-/* Each of these returns a bool. */
-static struct step_result change_pages(enum binding function, const struct step *step) {
+struct step_result change_pages(enum binding function, const struct step *step) {
   if (splits_a_page(step)) return step_unavailable(SPLITS_A_PAGE);
   expects_pages = !step->op->fails;
   bool succeeded = (uint8_t)CALL(function, step->address, step->bytes);
   expects_pages = false;
   return step_status(succeeded ? NMT_OK : NMT_ERR_SYSTEM);
-}
-
-struct step_result drive_os_commit(struct backend *backend, const struct step *step) {
-  (void)backend;
-  return change_pages(BIND_OS_COMMIT, step);
-}
-
-struct step_result drive_os_uncommit(struct backend *backend, const struct step *step) {
-  (void)backend;
-  return change_pages(BIND_OS_UNCOMMIT, step);
-}
-
-struct step_result drive_os_release(struct backend *backend, const struct step *step) {
-  (void)backend;
-  return change_pages(BIND_OS_RELEASE, step);
 }

@@ -55,14 +55,14 @@ static nmt_stack read_frames(const char *console) {
   return site;
 }
 
-void read_damage(const char *console, const nmt_profile *profile, struct damage *damage) {
+void read_damage(const char *console, struct damage *damage) {
   enum { FIRST_RELEASE_TO_NAME_THE_SITE = 26 };
   const char *place = strstr(console, "corruption at: ");
   if (!place) return;
   g_free(damage->text);
   *damage = (struct damage){
       .address = g_ascii_strtoull(strchr(place, ':') + 1, NULL, 16),
-      .names_site = nmt_profile_release(profile) >= FIRST_RELEASE_TO_NAME_THE_SITE,
+      .names_site = nmt_profile_release(driver.profile) >= FIRST_RELEASE_TO_NAME_THE_SITE,
       .site = read_frames(console),
       .text = g_strdup(console),
   };

@@ -6,7 +6,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static const struct scenario *running;
 static _Thread_local nmt_stack current_site;
 
 /* A lookup asks about every 8 bytes of a page or two. */
@@ -15,13 +14,8 @@ static _Thread_local struct {
   bool is_readable;
 } probed;
 
-void rest_of_jvm_start(const struct scenario *scenario) {
-  running = scenario;
-  if (is_bound(BIND_CLASS_SPACE_FLAG)) VARIABLE(bool, BIND_CLASS_SPACE_FLAG) = true;
-}
-
 void rest_of_jvm_step(const nmt_stack *site) {
-  current_site = site && running->level == NMT_LEVEL_DETAIL ? *site : (nmt_stack){{0}};
+  current_site = site && driver.scenario->level == NMT_LEVEL_DETAIL ? *site : (nmt_stack){{0}};
   memset(&probed, 0, sizeof probed); /* the last step may have mapped or unmapped that page */
 }
 
@@ -43,14 +37,16 @@ static bool give_name(const char *name, char *buffer, int capacity, int *offset)
 }
 
 static bool name_function(word address, char *buffer, int capacity, int *offset) {
-  const struct named_frame *frame = running ? scenario_frame(running, address) : NULL;
+  const struct named_frame *frame =
+      driver.scenario ? scenario_frame(driver.scenario, address) : NULL;
   bool is_named = give_name(frame ? frame->function : NULL, buffer, capacity, offset);
   if (frame && offset) *offset = frame->offset;
   return is_named;
 }
 
 static bool name_library(word address, char *buffer, int capacity, int *offset) {
-  const struct named_frame *frame = running ? scenario_frame(running, address) : NULL;
+  const struct named_frame *frame =
+      driver.scenario ? scenario_frame(driver.scenario, address) : NULL;
   return give_name(frame ? frame->library : NULL, buffer, capacity, offset);
 }
 

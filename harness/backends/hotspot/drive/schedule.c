@@ -4,7 +4,7 @@
  * In turns, one thread runs at a time, and a seeded schedule picks the next at each switch point.
  * What fails there fails each time. Side by side, the first two threads have a CPU each, and wait
  * for each other at each switch point. Only that shows an update that is not atomic. */
-#include "backends/hotspot/drive/races.h"
+#include "backends/hotspot/drive/drive.h"
 #include "replay/replay.h"
 
 #include <errno.h>

@@ -64,8 +64,7 @@ static void set_pages(word address, word bytes, enum page_state state) {
   page_table_set(touched, address, address + bytes, state);
 }
 
-struct step_result drive_touch(struct backend *backend, const struct step *step) {
-  (void)backend;
+struct step_result drive_touch(const struct step *step) {
   if (!touched) touched = page_table_new();
   set_pages(step->address, step->bytes, PAGES_COMMITTED);
   return step_status(NMT_OK);

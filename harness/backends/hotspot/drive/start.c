@@ -1,9 +1,8 @@
 /* Loads a libjvm.so into this process, and starts its tracker without a JVM.
  *
- * HotSpot's tracker is global, so a process holds one library and replays one scenario.
  * docs/real-library.md lists every intervention. */
+#include "backends/hotspot/drive/drive.h"
 #include "backends/hotspot/drive/driver.h"
-#include "backends/hotspot/drive/races.h"
 
 #include <unistd.h>
 
@@ -71,22 +70,22 @@ bool load_hotspot(struct library *library, GError **error) {
   return find_arena_layout(error) && current_thread();
 }
 
-void start_scenario(const struct scenario *scenario) {
+void start_scenario(void) {
   guard_start();
-  rest_of_jvm_start(scenario);
-  find_own_tags(scenario->own_tags);
-  if (!scenario_op(scenario, 0)->is_early) start_tracker(scenario);
+  if (is_bound(BIND_CLASS_SPACE_FLAG)) VARIABLE(bool, BIND_CLASS_SPACE_FLAG) = true;
+  find_own_tags(driver.scenario->own_tags);
+  if (!scenario_op(driver.scenario, 0)->is_early) start_tracker();
 }
 
-void start_tracker(const struct scenario *scenario) {
+void start_tracker(void) {
   static const char *const words[] = {
       [NMT_LEVEL_OFF] = "off", [NMT_LEVEL_SUMMARY] = "summary", [NMT_LEVEL_DETAIL] = "detail"};
-  VARIABLE(const char *, BIND_LEVEL_FLAG) = words[scenario->level];
-  CALL(BIND_START_TRACKER, scenario->level);
+  VARIABLE(const char *, BIND_LEVEL_FLAG) = words[driver.scenario->level];
+  CALL(BIND_START_TRACKER, driver.scenario->level);
   if (is_bound(BIND_STACK_WALKABLE)) VARIABLE(bool, BIND_STACK_WALKABLE) = true;
   /* Up to JDK 17 the table is an array that loading has already put sites in. */
   const struct symbol *sites = bound_symbol(BIND_SITE_TABLE);
   if (sites->bytes > sizeof(word)) memset(sites->address, 0, sites->bytes);
-  if (scenario->level != NMT_LEVEL_OFF) find_trackers_mutexes();
-  counters_start(scenario);
+  if (driver.scenario->level != NMT_LEVEL_OFF) find_trackers_mutexes();
+  counters_start();
 }

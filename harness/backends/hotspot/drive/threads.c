@@ -58,7 +58,7 @@ void threads_prepare(void) {
   if (is_bound(BIND_MAP_LOCK)) VARIABLE(bool, BIND_MAP_LOCK_IS_READY) = true;
 }
 
-bool owns_mutex(word mutex) { return (uint8_t)CALL(BIND_OWNS_MUTEX, mutex); }
+static bool owns_mutex(word mutex) { return (uint8_t)CALL(BIND_OWNS_MUTEX, mutex); }
 
 /* HotSpot takes these two in inline code, around the calls that the driver makes. From JDK 25 on,
  * they are one Mutex. */
