@@ -93,7 +93,7 @@ END
 
 # Each stage of ci/mutate checks one of its numbers, and none checks the last.
 make_small_project() {
-  mkdir -p nmt harness scenarios tests/{nmt,scenarios} docs
+  mkdir -p nmt harness cmocka scenarios tests/{nmt,scenarios} docs
   cp -r "$SOURCE/ci" .
   : >ci/packages.txt
   printf 'int %s;\n' 'scenario = 1' 'unit = 1' 'asan = 1' 'tsan = 1' 'unchecked = 1' >nmt/numbers.c
