@@ -33,7 +33,7 @@ install(TARGETS scn EXPORT nmt-targets)
 # What scn puts into a JVM lies beside it in a build, and here once installed.
 set(own_files_folder ${CMAKE_INSTALL_LIBDIR}/nmt)
 file(RELATIVE_PATH own_files ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/nmt)
-set_property(SOURCE support/own_files.c PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE support/paths.c PROPERTY COMPILE_DEFINITIONS
              SCN_OWN_FILES_FROM_PROGRAM="${own_files}")
 add_subdirectory(backends/live/in_jvm)
 

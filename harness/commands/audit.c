@@ -1,7 +1,6 @@
 #include "record/audit.h"
 #include "commands/commands.h"
-#include "record/child.h"
-#include "record/java_command.h"
+#include "record/session.h"
 #include "support/output_file.h"
 
 #include <errno.h>

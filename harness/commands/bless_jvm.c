@@ -1,6 +1,6 @@
 /* Blessing what a real library does: the pins of xfails, and baselines. */
 #include "commands/blessing.h"
-#include "compare/outcomes.h"
+#include "compare/changes.h"
 #include "compare/print.h"
 #include "golden/verdict.h"
 #include "replay/outcome_text.h"

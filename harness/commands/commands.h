@@ -19,4 +19,9 @@ enum exit_status command_record(char **arguments);
 enum exit_status command_audit(char **arguments);
 enum exit_status command_export(char **arguments);
 
+/* java_command.c */
+/* Parses the options before "--", and returns the words after it, untouched and in place. NULL
+ * after printing an error. */
+char **parse_java_command(char **arguments, const char *summary, const GOptionEntry *entries);
+
 #endif

@@ -1,6 +1,5 @@
 #include "commands/commands.h"
 #include "language/scenario.h"
-#include "record/java_command.h"
 #include "record/recording.h"
 
 enum exit_status command_record(char **arguments) {

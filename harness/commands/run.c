@@ -1,7 +1,7 @@
 #include "commands/commands.h"
 #include "commands/libraries.h"
-#include "golden/junit.h"
-#include "language/line_index.h"
+#include "golden/verdict.h"
+#include "language/scenario.h"
 #include "support/output_file.h"
 
 /* Past the first number of mismatches, only the second number of them get their diffs. */

@@ -2,8 +2,8 @@
 #include "commands/single.h"
 #include "fuzz/shrinker.h"
 #include "fuzz/trial.h"
-#include "language/line_index.h"
 #include "language/printer.h"
+#include "language/scenario.h"
 #include "replay/outcome_text.h"
 
 struct shrink_goal {

@@ -1,8 +1,8 @@
 #include "backends/reference/reference.h"
 #include "commands/commands.h"
 #include "commands/single.h"
-#include "language/line_index.h"
-#include "replay/figures.h"
+#include "language/scenario.h"
+#include "replay/backend.h"
 
 #include <inttypes.h>
 

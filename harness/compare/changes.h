@@ -3,6 +3,8 @@
 #ifndef SCN_COMPARE_CHANGES_H
 #define SCN_COMPARE_CHANGES_H
 
+#include "replay/outcome.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -89,5 +91,27 @@ void changes_omit(struct changes *changes, enum omission omission, const char *n
 
 /* By kind, and then the most frequent first. Call it after the last changes_add. */
 void changes_sort(struct changes *changes);
+
+/* outcomes.c */
+/* Returns whether an operation ended otherwise or found something else. */
+bool changes_add_outcomes(struct changes *changes, const struct scenario *scenario,
+                          const struct outcome *old, const struct outcome *new);
+
+/* `text` is the transcript of `golden_side`. It also stands for a replay in which every line of
+ * the scenario held, as no other can be blessed. */
+void changes_add_golden(struct changes *changes, const struct scenario *scenario,
+                        enum side golden_side, const GString *text, const struct outcome *other);
+
+/* retags.c */
+struct retag {
+  char *function;
+  char *stack;       /* its functions, from the innermost, with " < " between them */
+  char *tags[SIDES]; /* that only this side has there, such as "mtGC" */
+};
+
+/* Each side has detail reports, of struct reading. Returns a struct retag for each stack that
+ * changed.
+ */
+GArray *find_retags(const GPtrArray *old, const GPtrArray *new);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SCN_COMPARE_COLLECTOR_H
 #define SCN_COMPARE_COLLECTOR_H
 
-#include "compare/pairing.h"
+#include "compare/line.h"
 
 struct collector {
   struct changes *changes;

@@ -68,4 +68,14 @@ bool line_says(const struct line *line, const char *words);
 /* NULL if it has none. */
 const struct token *first_of_kind(const struct line *line, enum token_kind kind);
 
+/* pairing.c */
+void pair_blocks(const GPtrArray *old, const GPtrArray *new);
+/* Gives the lines of two blocks their partners, and their figures too. */
+void pair_lines(const GPtrArray *old, const GPtrArray *new);
+
+/* Whether two figures are the same number, of bytes where they have units. */
+bool same_amount(const struct token *a, const struct token *b);
+/* Whether two lines that are partners count different things, however alike their figures are. */
+bool subjects_differ(const struct line *old, const struct line *new);
+
 #endif

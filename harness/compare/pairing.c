@@ -1,7 +1,11 @@
-/* Pairs blocks, then the lines of two blocks, then the figures of two lines. Each goes from strict
+/* Guesses which parts of a report stand for which of another, so that changes can be named.
+ *
+ * Partners are chosen by what things are called and where they stand, and by their values only as
+ * a last resort. Otherwise two figures that swapped places would pass for two lines that did.
+ *
+ * Pairs blocks, then the lines of two blocks, then the figures of two lines. Each goes from strict
  * keys to loose likeness. */
-#include "compare/pairing.h"
-
+#include "compare/line.h"
 #include "compare/matching.h"
 
 enum { ALIKE = 100, HALF_ALIKE = 50, MOST_COMPARED_TOKENS = 100 };

@@ -1,5 +1,5 @@
-#include "compare/retags.h"
-
+/* The functions whose memory has another tag in one build's live JVMs than in another's. */
+#include "compare/changes.h"
 #include "reader/reader.h"
 
 /* Sets of tags' names, each of them interned. */

@@ -2,11 +2,23 @@
 #ifndef SCN_EXPORT_STATEMENTS_H
 #define SCN_EXPORT_STATEMENTS_H
 
-#include "export/java_frame.h"
 #include "language/verbs.h"
 #include "replay/backend.h"
 #include "support/spans.h"
 
+/* java_frame.c */
+/* A test has only the helpers that it calls. */
+enum helper { HELPER_FIGURES, HELPER_RANGES, HELPER_SITES, HELPER_PLACES, HELPER_COUNT };
+
+struct test_needs {
+  bool helpers[HELPER_COUNT];
+  uint64_t range_bits; /* of all offsets and sizes of ranges; 0 if it has none */
+};
+
+void append_java_test(GString *java, const struct scenario *scenario, const char *statements,
+                      const struct test_needs *needs);
+
+/* statements.c */
 #define STATEMENT_INDENT "        "
 
 /* The system chooses where a test's regions lie, so each address is written as an offset from a

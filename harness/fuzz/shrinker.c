@@ -1,7 +1,5 @@
 #include "fuzz/shrinker.h"
 
-#include "fuzz/lines.h"
-
 enum {
   MOST_LINES_FOR_PAIRS = 16,
   MOST_LINES_TO_POLISH = 100, /* nobody reads the operands of more */

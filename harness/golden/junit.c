@@ -1,4 +1,5 @@
-#include "golden/junit.h"
+/* Verdicts as JUnit XML, which CI servers read. */
+#include "golden/verdict.h"
 
 enum result { RESULT_PASS, RESULT_FAILURE, RESULT_ERROR, RESULT_SKIP, RESULT_COUNT };
 

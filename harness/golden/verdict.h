@@ -62,4 +62,9 @@ void append_verdict_details(GString *text, const struct verdict *verdict, bool w
 /* Of a failure: the same for two that fail in the same way. The caller frees it. */
 char *verdict_kind(const struct verdict *verdict);
 
+/* junit.c */
+/* A test case for each verdict and each orphan. With neither, it has one error: that nothing ran.
+ * JUnit knows no expected failure, so an xfail and a stored crash are skips of their own types. */
+GString *junit_text(const GArray *verdicts, const GPtrArray *orphans);
+
 #endif

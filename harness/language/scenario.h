@@ -106,4 +106,18 @@ const struct named_frame *scenario_frame(const struct scenario *scenario, uintpt
 /* Whether the site's innermost frame is an address with no name, which site-step= moves. */
 bool site_has_bare_address(const struct scenario *scenario, uint32_t site);
 
+/* line_index.c */
+/* For the op that is about to be added. */
+void note_op_line(struct scenario *scenario, uint32_t line, const char *line_start);
+
+uint32_t op_line(const struct scenario *scenario, const struct op *op);
+/* In the scenario's source. */
+const char *op_line_start(const struct scenario *scenario, const struct op *op);
+/* The op's line as it was typed, without the blanks around it. The caller frees it. */
+char *op_source(const struct scenario *scenario, const struct op *op);
+
+/* Frees the source if it is large, for a caller that will only replay the scenario on the
+ * reference. op_source then prints the op instead. */
+void scenario_drop_large_source(struct scenario *scenario);
+
 #endif

@@ -1,5 +1,4 @@
 /* What a `together` block may not do, as it would fail by chance. */
-#include "language/line_index.h"
 #include "language/op_rules.h"
 #include "language/parser.h"
 

@@ -1,4 +1,5 @@
-#include "record/call_log.h"
+/* All the region calls of a run, in a temporary file, and the few of them that explain a range. */
+#include "record/ledger.h"
 
 /* The latest calls on the range itself are shown even if they changed nothing. */
 enum { CALLS_ALWAYS_SHOWN = 8, MOST_CANDIDATES = 400 };

@@ -1,6 +1,6 @@
-#include "record/child.h"
-
+/* Starts the user's command in a session, and passes signals on to it. Once in a process. */
 #include "record/process.h"
+#include "record/session.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -2,7 +2,7 @@
 #ifndef SCN_RECORD_FINDINGS_H
 #define SCN_RECORD_FINDINGS_H
 
-#include "record/call_log.h"
+#include "record/ledger.h"
 
 enum law {
   LAW_RESERVED_IS_MAPPED,

@@ -14,7 +14,7 @@ enum {
   REGION_AFTERWARDS = HOOK_SENDS_AFTER | HOOK_SENDS_FIGURES,
 };
 
-/* A function is hooked in each build that has it. hotspot/table.c says which must. */
+/* A function is hooked in each build that has it. hotspot/bindings.def says which must. */
 static const struct hook_row {
   enum binding binding;
   unsigned purposes;

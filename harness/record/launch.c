@@ -1,6 +1,6 @@
 #include "record/launch.h"
 
-#include "support/own_files.h"
+#include "support/paths.h"
 
 #include <errno.h>
 #include <sys/shm.h>

@@ -32,4 +32,18 @@ struct entry {
 /* The region, or the committed range, that has the address. */
 struct entry ledger_entry(struct ledger *ledger, enum claim claim, uint64_t address);
 
+/* call_log.c */
+struct call_log {
+  const nmt_profile *profile;
+  FILE *file;
+  uint64_t length;
+};
+
+/* `is_fresh` says that the tracker had nothing at the call's address. */
+void call_log_add(struct call_log *log, const struct tracker_call *call, bool is_fresh);
+
+/* Of struct tracker_call, oldest first: those among the first `length` that made `focus` what it
+ * is. */
+GArray *call_log_excerpt(const struct call_log *log, struct span focus, uint64_t length);
+
 #endif

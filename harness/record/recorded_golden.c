@@ -1,7 +1,8 @@
-#include "record/recorded_golden.h"
-
+/* A recording with reports needs a golden, like any scenario. It shows what they should have been.
+ */
 #include "backends/reference/reference.h"
 #include "golden/golden.h"
+#include "record/recording.h"
 #include "replay/outcome_text.h"
 #include "support/output_file.h"
 

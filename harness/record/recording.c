@@ -3,8 +3,7 @@
 #include "record/recording.h"
 
 #include "language/scenario.h"
-#include "record/child.h"
-#include "record/recorded_golden.h"
+#include "record/session.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -17,4 +17,9 @@ struct recording_options {
  * command's. A file that is there already is left alone until the JVM's tracker has started. */
 bool record_jvm(const struct recording_options *options, int *status, GError **error);
 
+/* recorded_golden.c */
+/* Removes the goldens of what was at `path` before. Unless `profile` is NULL, writes the new one.
+ */
+bool renew_golden(const char *path, const nmt_profile *profile, GError **error);
+
 #endif

@@ -66,4 +66,13 @@ const GPtrArray *session_seen_jvms(const struct session *session);
 /* The one that is being followed, or was last. */
 const struct seen_jvm *session_followed_jvm(const struct session *session);
 
+/* child.c */
+bool child_start(struct session *session, char **command, GError **error);
+/* Finishes the session, and returns the command's status as a shell gives it: 128 and the number,
+ * after a signal. */
+int child_finish(struct session *session);
+
+/* Whether the status is that of SIGHUP, SIGINT or SIGTERM, and scn was sent that signal. */
+bool child_was_stopped(int status);
+
 #endif

@@ -117,4 +117,20 @@ struct backend_functions {
   void (*leave_thread)(void);
 };
 
+/* figures.c */
+struct all_figures {
+  uint64_t of[NMT_TAG_COUNT][NMT_FIGURE_COUNT];
+};
+
+/* What a backend lacks is 0. */
+void read_all_figures(struct backend *backend, struct all_figures *figures);
+/* Names the first figure that a refused operation has moved, or is NULL. The caller frees it. */
+char *describe_moved_figure(struct backend *backend, const struct all_figures *before);
+
+/* stand_ins.c */
+/* Of the block that the step points into. */
+uintptr_t stand_in_address(const struct step *step);
+/* Rewrites each address in or near that block. */
+void show_stand_ins(GString *text, const struct step *step);
+
 #endif

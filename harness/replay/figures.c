@@ -1,4 +1,5 @@
-#include "replay/figures.h"
+/* All the figures of a tracker at one time. */
+#include "replay/backend.h"
 
 #include <inttypes.h>
 

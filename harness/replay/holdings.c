@@ -1,6 +1,6 @@
 /* From a scenario's names to live values. */
+#include "replay/backend.h"
 #include "replay/player.h"
-#include "replay/stand_ins.h"
 
 static bool resolve_pointer(struct player *player, struct step *step) {
   const struct op *op = step->op;

@@ -1,7 +1,6 @@
 /* An operation of the tracker: its refusal, its report and what it leaves behind. */
-#include "replay/figures.h"
+#include "replay/backend.h"
 #include "replay/player.h"
-#include "replay/stand_ins.h"
 #include "support/text_file.h"
 
 static char *heading_of(const struct step *step) {

@@ -1,4 +1,5 @@
-#include "replay/stand_ins.h"
+/* Where transcripts show blocks, whose real addresses differ from run to run. */
+#include "replay/backend.h"
 
 #include <inttypes.h>
 

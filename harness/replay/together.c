@@ -1,7 +1,7 @@
 /* `together`: one block of operations on several threads at once. */
 #include "replay/player.h"
+#include "report/outline.h"
 #include "report/scan.h"
-#include "report/total.h"
 
 #include <pthread.h>
 #include <sched.h>

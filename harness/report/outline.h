@@ -26,4 +26,9 @@ struct outline_line outline_line_at(const char *text);
 /* Of struct block, which point into `text`. There is one at least. */
 GPtrArray *outline_of(const char *text);
 
+/* total.c */
+/* NULL if the categories have reserved what the Total line has, as far as rounding lets one tell,
+ * or if the text has neither. Else says how they differ; the caller frees it. */
+char *total_problem(const char *report);
+
 #endif

@@ -1,4 +1,4 @@
-#include "report/total.h"
+/* Whether a report adds up. */
 
 #include "report/outline.h"
 

@@ -9,6 +9,9 @@
 char *without_suffix(const char *path, const char *suffix);
 /* Absolute, and with no links if it leads somewhere. */
 char *real_path(const char *path);
+/* A file that comes with scn, such as the recorder: beside the program, where a build puts it, or
+ * else where it is installed. */
+char *own_file_path(const char *name);
 /* In order. Empty, with an error, if the folder cannot be read. */
 GPtrArray *names_in(const char *folder, GError **error);
 

@@ -1,5 +1,5 @@
 /* Any text is refused with its place, or gives operations whose lines can be quoted. */
-#include "language/line_index.h"
+#include "language/scenario.h"
 #include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

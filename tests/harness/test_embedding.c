@@ -1,6 +1,6 @@
 /* Each part of an `embed` line catches a tracker that misbehaves, and changes no transcript. */
-#include "backends/reference/embedding/console.h"
 #include "backends/reference/embedding/real_frames.h"
+#include "backends/reference/reference_calls.h"
 #include "outcomes.h"
 #include "support/text_file.h"
 

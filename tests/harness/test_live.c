@@ -1,6 +1,6 @@
 /* The parts of live scenarios that need no JVM. */
 #include "backends/live/report_figures.h"
-#include "compare/retags.h"
+#include "compare/changes.h"
 #include "language/live.h"
 #include "reader/reader.h"
 #include "scenario_text.h"

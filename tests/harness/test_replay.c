@@ -1,6 +1,4 @@
 /* Each check of the language can fail, and a tracker that misbehaves is caught. */
-#include "backends/reference/embedding/record_failures.h"
-#include "backends/reference/embedding/reread.h"
 #include "backends/reference/reference_calls.h"
 #include "outcomes.h"
 

@@ -1,5 +1,4 @@
 /* The shrinker, with goals that run nothing. Each try costs a replay, so they are counted. */
-#include "fuzz/lines.h"
 #include "fuzz/shrinker.h"
 #include "test.h"
 

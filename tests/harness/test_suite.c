@@ -1,8 +1,8 @@
 /* What must hold of each scenario that we ship. */
 #include "golden/golden.h"
 #include "golden/selection.h"
-#include "language/line_index.h"
 #include "language/printer.h"
+#include "language/scenario.h"
 #include "language/verbs.h"
 #include "scenario_text.h"
 

@@ -1,8 +1,8 @@
-#include "backends/live/launcher.h"
+/* The command and the files with which a `java` line starts its JVM. */
 
 #include "backends/live/process.h"
 #include "language/live.h"
-#include "support/own_files.h"
+#include "support/paths.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -1,6 +1,5 @@
 #include "backends/live/live.h"
 
-#include "backends/live/launcher.h"
 #include "backends/live/process.h"
 #include "backends/live/report_figures.h"
 #include "language/live.h"

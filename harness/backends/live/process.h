@@ -1,10 +1,44 @@
-/* The process of a live JVM. */
+/* The process of a live JVM: its time limit, its folder and its command. */
 #ifndef SCN_LIVE_PROCESS_H
 #define SCN_LIVE_PROCESS_H
 
-#include "backends/live/deadline.h"
-#include "backends/live/scratch.h"
+#include "backends/live/live.h"
+#include "support/cli.h"
 
+#include <stdlib.h>
+
+/* A time limit that a busy machine does not bring any closer. */
+struct deadline {
+  gint64 start;
+  double seconds;
+};
+
+static inline struct deadline deadline_in(double seconds) {
+  return (struct deadline){g_get_monotonic_time(), seconds};
+}
+
+/* The limit is stretched by the number of tasks that want each core. */
+static inline bool has_passed(struct deadline deadline) {
+  double elapsed = (double)(g_get_monotonic_time() - deadline.start) / G_TIME_SPAN_SECOND, load = 0;
+  if (elapsed < deadline.seconds) return false;
+  getloadavg(&load, 1);
+  return elapsed >= deadline.seconds * load / g_get_num_processors();
+}
+
+/* scratch.c */
+struct scratch {
+  char *folder;
+  GPid remover;
+  int lease; /* nothing is removed while a process has this descriptor open */
+};
+
+bool scratch_open(struct scratch *scratch, GError **error);
+/* Also removes this file, which lies elsewhere. */
+void scratch_adopt(const struct scratch *scratch, const char *path);
+/* Returns once all is removed. Accepts one that did not open. */
+void scratch_close(struct scratch *scratch);
+
+/* process.c */
 struct process {
   GPid pid;
   int socket;  /* the other end is its standard input */
@@ -33,5 +67,14 @@ char *process_output(const struct process *process);
 bool process_ask_workload(const struct process *process, const char *request);
 /* Appends the reply to a diagnostic command, as jcmd would print it. False likewise. */
 bool process_jcmd(struct process *process, const char *command, GString *reply);
+
+/* launcher.c */
+/* Links the workload into the folder. It is compiled once, into the user's cache. */
+bool provide_workload(const struct live_jdk *jdk, const struct scratch *scratch, GError **error);
+
+/* The caller frees both. The environment has a fixed locale, and no variable that adds options. */
+GStrv launcher_command(const struct live_jdk *jdk, const struct scenario *scenario,
+                       const struct op *java);
+GStrv launcher_environment(void);
 
 #endif

@@ -1,4 +1,6 @@
-#include "backends/live/scratch.h"
+/* The folder that a live scenario's JVMs run in. A process of its own removes it, with whatever
+ * else they leave, once scn and the JVMs have let go: also if scn is killed. */
+#include "backends/live/process.h"
 
 #include <errno.h>
 #include <sys/socket.h>

@@ -1,12 +1,8 @@
 #include "backends/reference/reference.h"
 
-#include "backends/reference/embedding/console.h"
-#include "backends/reference/embedding/mappings.h"
 #include "backends/reference/embedding/real_frames.h"
-#include "backends/reference/embedding/record_failures.h"
-#include "backends/reference/embedding/reread.h"
-#include "backends/reference/resident_pages.h"
-#include "replay/stand_ins.h"
+#include "backends/reference/reference_calls.h"
+#include "replay/backend.h"
 
 static _Thread_local struct call *running_call;
 

@@ -1,9 +1,6 @@
 #include "backends/reference/reference_calls.h"
 
-#include "backends/reference/embedding/console.h"
-#include "backends/reference/embedding/mappings.h"
 #include "backends/reference/embedding/real_frames.h"
-#include "backends/reference/resident_pages.h"
 #include "support/string_sink.h"
 
 static nmt_status create_arena(struct call *call) {

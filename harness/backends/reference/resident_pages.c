@@ -1,4 +1,6 @@
-#include "backends/reference/resident_pages.h"
+/* The pages of thread stacks that a scenario has touched. HotSpot asks the kernel for them whenever
+ * it takes a snapshot, and records them as committed, with an empty call stack. */
+#include "backends/reference/reference_calls.h"
 
 static void note_stack_range(void *stacks, const nmt_range_info *range) {
   if (range->tag == NMT_TAG_THREAD_STACK)

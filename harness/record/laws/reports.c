@@ -1,6 +1,6 @@
 /* Each report adds up. */
 #include "record/laws/laws.h"
-#include "report/total.h"
+#include "report/outline.h"
 
 /* Before it, a report reads its total apart from its categories (JDK-8298992). */
 enum { FIRST_RELEASE_WITH_EXACT_TOTALS = 23 };

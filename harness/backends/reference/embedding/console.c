@@ -1,4 +1,5 @@
-#include "backends/reference/embedding/console.h"
+/* `embed stdio`: what libnmt prints by itself, and its default way to end a program. */
+#include "backends/reference/reference_calls.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
-#include "backends/reference/embedding/mappings.h"
-
+/* The nmt_os_ wrappers, on the model of the pages: for the os- verbs, and for `embed mappings`. */
 #include "backends/reference/embedding/real_frames.h"
+#include "backends/reference/reference_calls.h"
 
 #include <inttypes.h>
 

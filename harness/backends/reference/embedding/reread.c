@@ -1,5 +1,5 @@
-#include "backends/reference/embedding/reread.h"
-
+/* A report's way through `scn read --profile`. */
+#include "backends/reference/reference_calls.h"
 #include "reader/reader.h"
 #include "support/string_sink.h"
 

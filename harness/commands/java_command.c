@@ -1,4 +1,4 @@
-#include "record/java_command.h"
+#include "commands/commands.h"
 
 char **parse_java_command(char **arguments, const char *summary, const GOptionEntry *entries) {
   size_t count = 1;
