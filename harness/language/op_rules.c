@@ -30,10 +30,6 @@ const char *expect_problem(G_GNUC_UNUSED const struct parser *parser, const stru
     return "the overhead is one figure for all tags: write total.malloc.overhead";
   if (op->has_site && op->tag == NMT_TAG_TOTAL)
     return "a site has figures for each tag, and no total";
-  /* Elsewhere the figure itself is compared with the reference's, or with a baseline's. */
-  if (op->depends_on_timing && ((op->choice == IS_AT_LEAST && op->expected == 0) ||
-                                (op->choice == IS_AT_MOST && op->expected == UINT64_MAX)))
-    return "this holds of any figure, so it checks nothing";
   bool is_exact = op->choice == IS_EQUAL || op->choice == IS_NOT_EQUAL;
   return op->depends_on_timing && is_peak(op->figure) && is_exact
              ? "after 'together' a peak depends on timing; give it bounds with >= and <="

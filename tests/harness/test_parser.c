@@ -227,7 +227,10 @@ TEST(a_check_that_cannot_fail_is_a_mistake) {
   assert_blames("report summary.diff fails=no-baseline\nexpect-no-line \"a\"", "2");
   assert_blames("report summary.diff fails=no-baseline\nexpect-line \"No baseline\"", "");
   assert_blames("pp 1\nexpect-no-line \"a\"", "");
-  assert_blames("together 2\nbaseline\nend\nexpect gc.malloc.peak >= 0", "4");
+}
+
+TEST(a_bound_that_always_holds_is_taken_as_release_1_1_took_it) {
+  assert_blames("together 2\nbaseline\nend\nexpect gc.malloc.peak >= 0", "");
 }
 
 #define THEN_A_CHECK "end\nexpect gc.mmap.reserved == 0\n"
