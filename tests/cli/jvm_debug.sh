@@ -41,4 +41,24 @@ test_assertions_are_on_again_after_a_report_of_an_empty_tracker() {
   out_has 'a.scn:2: malloc'
 }
 
+test_a_debug_build_leaves_a_product_pin_alone_and_has_its_own_with_xfail_debug() {
+  printf '%s\n' 'xfail all "no tag"' 'malloc a 1K tag=mtNone' 'report summary' >a.scn
+  exits 0 on_debug bless a.scn
+  local pin=(a.*.xfail)
+  echo 'what a product build does' | tee product >"${pin[0]}"
+  exits 1 on_debug bless a.scn
+  out_has 'product builds go by this pin'
+  same_file product "${pin[0]}"
+
+  sed -i '1i xfail-debug all "it is asserted"' a.scn
+  exits 0 on_debug bless a.scn
+  same_file product "${pin[0]}"
+  holds grep -q 'Should have a real' "${pin[0]}-debug"
+  exits 0 on_debug run -v a.scn
+  out_has 'debug]: it is asserted'
+  cp product "${pin[0]}-debug"
+  exits 1 on_debug run a.scn
+  out_has 'this is not the pinned outcome'
+}
+
 run_tests

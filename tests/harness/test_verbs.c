@@ -16,3 +16,23 @@ TEST(man_page_has_the_form_of_each_verb) {
     if (!strstr(page->str, line)) fail_msg("harness/share/scn.1 lacks the line: %s", usage);
   }
 }
+
+/* A table that loses two rows in the copy of this program that the next test starts. */
+static bool has_row(const struct op *op) {
+  return !getenv("LOSE_ROWS") || (op->verb != VERB_FREE && op->verb != VERB_REALLOC);
+}
+REQUIRE_ROWS(blocks, op_family(op) == FAMILY_BLOCK, has_row(op))
+
+TEST(a_program_whose_table_lacks_rows_names_each_and_does_not_start) {
+  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL), *out = NULL, *err = NULL;
+  g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LOSE_ROWS", "1", TRUE);
+  int status = 0;
+  assert_null(getenv("LOSE_ROWS")); /* or that copy has started, and would start another */
+  assert_true(g_spawn_sync(NULL, (char *[]){self, NULL}, environment, G_SPAWN_DEFAULT, NULL, NULL,
+                           &out, &err, &status, NULL));
+  assert_int_not_equal(status, 0);
+  assert_string_equal(out, "");
+  assert_non_null(strstr(err, "test_verbs.c: the table 'blocks' has no row for verb"));
+  assert_non_null(strstr(err, "'free'"));
+  assert_non_null(strstr(err, "'realloc'"));
+}
