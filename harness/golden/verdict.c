@@ -64,7 +64,7 @@ static void check_golden(struct verdict *verdict) {
 /* False, with the verdict reached, if the outcome says nothing about the library. */
 static bool replay_real(struct verdict *verdict) {
   verdict->real = jvm_replay(verdict->jvm, verdict->scenario);
-  verdict->withheld = verdict->real->withheld;
+  verdict->withheld = verdict->scenario->is_hotspot_only ? 0 : verdict->real->withheld;
   if (verdict->real->bad_input) fail_for_input(verdict, NOT_RUN_REASON);
   return !verdict->real->bad_input;
 }
@@ -83,6 +83,9 @@ static void skip_if_unchecked(struct verdict *verdict, const struct outcome *out
     conclude(verdict, SKIPPED, g_strdup(outcome->lacks));
   else if (!outcome_checked_something(outcome))
     conclude(verdict, SKIPPED, g_strdup("HotSpot makes none of its checks"));
+  else if (outcome->withheld > 0 && verdict->scenario->is_hotspot_only)
+    conclude(verdict, SKIPPED,
+             g_strdup("it is hotspot-only, and this build has no check for one of its fails="));
   else if (!verdict->reference && !verdict->baseline && only_prints(outcome))
     conclude(verdict, SKIPPED,
              g_strdup("it is hotspot-only, so its reports need an expect-line or --baseline"));

@@ -77,6 +77,14 @@ test_a_report_alone_checks_nothing_without_a_baseline() {
   exits 0 scn run --jvm "$AFTER" --baseline gate
 }
 
+test_a_refusal_that_no_side_checks_is_no_pass() {
+  printf '%s\n' hotspot-only 'commit 0x1000 4K fails=not-reserved' \
+    'expect total.mmap.committed == 0' >a.scn
+  exits 77 scn run --jvm "$AFTER"
+  out_has 'this build has no check for one of its fails='
+  out_lacks 'Refused by the reference'
+}
+
 test_shrinking_keeps_the_mark_and_the_figure_found() {
   printf '%s\n' hotspot-only 'reserve other 4K' 'reserve heap 8K tag=mtTest' \
     'expect mtTest.mmap.reserved == 4K' >a.scn
