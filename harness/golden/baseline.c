@@ -85,16 +85,31 @@ static char *scenario_in(const char *folder, const char *stem) {
   return g_strconcat(folder, "/", stem, SCENARIO_SUFFIX, NULL);
 }
 
-/* Whether the folder has at least half of the place's scenarios, and with the origin's text where
- * that is still there. Such is another checkout, and a vendor's folder of the same name is not. */
+static bool is_folder(const char *path) { return path && g_file_test(path, G_FILE_TEST_IS_DIR); }
+
+/* Whether more than half of the scenarios in `folder` are in `other` too, with the same text. */
+static bool is_mostly_in(const char *folder, const char *other) {
+  g_autoptr(GPtrArray) names = names_in(folder, NULL);
+  int lead = 0;
+  for (guint i = 0; i < names->len; i++) {
+    if (!g_str_has_suffix(names->pdata[i], SCENARIO_SUFFIX)) continue;
+    g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
+    g_autofree char *other_path = g_build_filename(other, names->pdata[i], NULL);
+    g_autoptr(GString) text = golden_read(path, NULL), other_text = golden_read(other_path, NULL);
+    lead += text && other_text && g_string_equal(text, other_text) ? 1 : -1;
+  }
+  return lead > 0;
+}
+
+/* Tells another checkout from a vendor's folder of the same name. Where the origin is gone, there
+ * are only the names of the outcomes to go by. */
 static bool is_copy(const struct place *place, const char *folder) {
+  if (is_folder(place->origin))
+    return is_mostly_in(folder, place->origin) && is_mostly_in(place->origin, folder);
   guint shared = 0;
   for (guint i = 0; i < place->stems->len; i++) {
     g_autofree char *path = scenario_in(folder, place->stems->pdata[i]);
-    g_autofree char *original =
-        scenario_in(place->origin ? place->origin : folder, place->stems->pdata[i]);
-    g_autoptr(GString) text = golden_read(path, NULL), old_text = golden_read(original, NULL);
-    shared += text && (!old_text || g_string_equal(text, old_text));
+    shared += g_file_test(path, G_FILE_TEST_EXISTS) ? 1 : 0;
   }
   return shared > 0 && 2 * shared >= place->stems->len;
 }
@@ -169,9 +184,20 @@ static void judge_within(struct baseline *baseline, const char *folder) {
   }
 }
 
-/* A place whose folder is gone has no holder. It is judged if that folder was within one that the
- * selection searched, here or in the checkout that was blessed. With no origin to go by, it is
- * judged whenever the selection searched a whole suite: a folder of folders. */
+/* A shell's pattern for all of a suite's folders leaves a deleted one out. So this judges what is
+ * gone from beside a selected folder, both `here` and `there`, in the checkout that was blessed. */
+static void judge_gone_from(struct baseline *baseline, const char *here, const char *there) {
+  for (guint i = 0; i < baseline->places->len; i++) {
+    struct place *place = baseline->places->pdata[i];
+    if (!place->origin || !lies_in(place->origin, there)) continue;
+    g_autofree char *moved = g_strconcat(here, place->origin + strlen(there), NULL);
+    place->is_judged |= !is_folder(place->origin) && !is_folder(moved);
+  }
+}
+
+/* A place whose folder is gone has no holder. It is judged if that folder was within or beside one
+ * that the selection searched, here or in the checkout that was blessed. With no origin to go by,
+ * it is judged whenever the selection searched a whole suite: a folder of folders. */
 static void choose_places_to_judge(struct baseline *baseline, const struct selection *selection) {
   GHashTableIter each;
   g_hash_table_iter_init(&each, selection->searched);
@@ -183,12 +209,14 @@ static void choose_places_to_judge(struct baseline *baseline, const struct selec
     if (!place->holder) continue;
     place->is_judged = true;
     g_autofree char *here = g_strdup(place->holder), *there = g_strdup(place->origin);
-    for (; g_hash_table_contains(selection->searched, here); go_up(here)) {
+    do {
       searched_a_suite |= !g_str_equal(here, place->holder);
-      if (!there || !*there) continue;
-      judge_within(baseline, there);
-      go_up(there);
-    }
+      if (there && *there && g_hash_table_contains(selection->searched, here))
+        judge_within(baseline, there);
+      if (there) go_up(there);
+      go_up(here);
+    } while (g_hash_table_contains(selection->searched, here));
+    if (there) judge_gone_from(baseline, here, there);
   }
   for (guint i = 0; searched_a_suite && i < baseline->places->len; i++) {
     struct place *place = baseline->places->pdata[i];
@@ -233,7 +261,7 @@ char *baseline_path(const struct baseline *baseline, const struct scenario *scen
 
 bool baseline_claim(struct baseline *baseline, const struct scenario *scenario, GError **error) {
   struct place *place = place_of(baseline, scenario);
-  if (place->origin && g_file_test(place->origin, G_FILE_TEST_IS_DIR)) return true;
+  if (is_folder(place->origin)) return true;
   g_autofree char *path = file_in(baseline, place, ORIGIN_FILE, "");
   g_autofree char *folder = g_path_get_dirname(path);
   if (g_mkdir_with_parents(folder, 0777) != 0) {

@@ -24,10 +24,14 @@ static const struct row {
     {"new s/r/a.scn v/r/a.scn; bless s/r/a.scn; bless v/r/a.scn", "v/r/a.scn", "v/r/a"},
     {"new s/r/a.scn v/r/a.scn; bless v s", "s", "s/r/a"},
     {"new x/s/r/a.scn y/s/r/a.scn z/s/r/a.scn; bless x; bless y", "z y x", "z/s/r/a s/r/a r/a"},
+    {"new s/r/a.scn; cp s v; new s/r/b.scn v/r/b.scn; bless s", "v", "v/r/a v/r/b"},
+    {"new s/r/a.scn; cp s v; new v/r/b.scn; bless s", "v", "v/r/a v/r/b"},
+    {"new s/r/a.scn; cp s v; new s/r/b.scn; bless s", "v", "v/r/a"},
+    {"new s/r/a.scn s/r/b.scn v/r/a.scn; bless s; rm s/r/a.scn", "v", "v/r/a"},
 
     /* Another checkout. */
     {"new s/r/a.scn; bless s; cp s c", "c", "r/a"},
-    {"new s/r/a.scn s/r/b.scn; bless s; cp s c; new c/r/b.scn", "c/r/b.scn", "r/b"},
+    {"new s/r/a.scn s/r/b.scn s/r/c.scn; bless s; cp s c; new c/r/b.scn", "c/r/b.scn", "r/b"},
     {"new s/r/a.scn; bless s; mv s c", "c", "r/a"},
     {"new s/r/a.scn v/r/a.scn; bless s; mv s c; bless c", "v", "v/r/a"},
     {"new x/s/r/a.scn x/v/r/a.scn; bless x; mv x c", "c/v c/s", "v/r/a r/a"},
@@ -41,6 +45,11 @@ static const struct row {
     {"new s/r/a.scn v/m/b.scn; bless s v", "s", "r/a"},
     {"new s/r/a.scn s/m/b.scn; bless s; cp s c; rm c/m", "c", "r/a !m/b"},
     {"new s/r/a.scn s/m/b.scn v/p/c.scn; bless s v; mv s c; rm c/m", "c", "r/a !m/b"},
+    {"new s/r/a.scn s/m/b.scn; bless s; rm s/m", "s/r", "r/a !m/b"},
+    {"new s/r/a.scn s/p/c.scn s/m/x/b.scn; bless s; rm s/m", "s/r/a.scn s/p/c.scn", "r/a p/c !x/b"},
+    {"new s/r/a.scn s/m/b.scn; bless s; mv s c", "c/r", "r/a"},
+    {"new s/r/a.scn s/m/b.scn; bless s; mv s c; rm c/m", "c/r", "r/a !m/b"},
+    {"new s/r/a.scn v/m/b.scn; bless s v; rm v", "s", "r/a !m/b"},
 
     /* Baselines of release 1.1. */
     {"new s/r/a.scn; old r/a", "s", "r/a"},
