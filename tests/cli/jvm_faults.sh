@@ -12,11 +12,11 @@ NAME_FUNCTION=_ZN2os28dll_address_to_function_nameEPhPciPib
 if [[ $HOSTTYPE == aarch64 ]]; then
   RETURN_NEXT_TEXT='\x40\0\0\x10\xc0\x03\x5f\xd6' ILLEGAL='\0\0\0\0' JUMP_TO_ITSELF='\0\0\0\x14'
   EXIT_WITH_3='\x60\0\x80\xd2\xc8\x0b\x80\xd2\x01\0\0\xd4'
-  CALL_ITSELF='\xfd\x7b\xbf\xa9\xff\xff\xff\x97'
+  CALL_ITSELF='\xfd\x7b\xbf\xa9\xff\xff\xff\x97' RETURN_2='\x40\0\x80\x52\xc0\x03\x5f\xd6'
 else
   RETURN_NEXT_TEXT='\x48\x8d\x05\x01\0\0\0\xc3' ILLEGAL='\x0f\x0b' JUMP_TO_ITSELF='\xeb\xfe'
   EXIT_WITH_3='\xb8\xe7\0\0\0\xbf\x03\0\0\0\x0f\x05'
-  CALL_ITSELF='\xe8\xfb\xff\xff\xff'
+  CALL_ITSELF='\xe8\xfb\xff\xff\xff' RETURN_2='\xb8\x02\0\0\0\xc3'
 fi
 
 scenarios() {
@@ -282,6 +282,14 @@ test_a_changed_format_string_is_a_mismatch() {
   scenarios
   exits 1 scn run --jvm libjvm.so a.scn
   out_has '+(Dropping categories weighting less than 1KB)'
+}
+
+test_a_library_that_counts_with_tracking_off() {
+  replace_function _ZN7NMTUtil20parse_tracking_levelEPKc "$RETURN_2" # which is NMT_summary
+  printf '%s\n' 'level off' 'malloc a 1K tag=mtTest' 'expect mtTest.malloc.size == 0' >a.scn
+  exits 0 scn run --jvm "$REAL" a.scn
+  exits 1 scn run --jvm libjvm.so a.scn
+  out_has 'expected 0, found 1024'
 }
 
 run_tests

@@ -41,7 +41,16 @@ void remove_lost_block(void) {
   for (size_t i = 0; i < short_count_count; i++) add_to_live_word(short_counts[i], -1);
 }
 
+/* With tracking off, a baseline would walk a map that was never made. */
+static const word *copy_live_counters(void) {
+  const struct symbol *blocks = bound_symbol(BIND_MALLOC_COUNTERS);
+  const struct symbol *regions = bound_symbol(BIND_MMAP_COUNTERS);
+  memcpy(mempcpy(snapshot, blocks->address, blocks->bytes), regions->address, regions->bytes);
+  return snapshot;
+}
+
 static const word *current_snapshot(void) {
+  if (!is_tracking()) return copy_live_counters();
   if (snapshot_is_current) return snapshot;
   memcpy(snapshot, empty_baseline, bound_symbol(BIND_BASELINE)->bytes);
   add_lost_block();
@@ -71,7 +80,7 @@ void counters_start(void) {
   empty_baseline = g_memdup2(baseline->address, baseline->bytes);
   snapshot = g_malloc(baseline->bytes);
   memset(live->address, 0, live->bytes); /* what loading allocated */
-  if (driver.scenario->level != NMT_LEVEL_OFF && !driver.scenario->raw_counts) find_short_counts();
+  if (is_tracking() && !driver.scenario->raw_counts) find_short_counts();
 }
 
 uint64_t read_counter(int tag, nmt_figure figure) {

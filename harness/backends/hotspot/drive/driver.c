@@ -194,7 +194,7 @@ static struct step_result read_figure(G_GNUC_UNUSED struct backend *backend, nmt
                                       nmt_figure figure, const nmt_stack *site) {
   if (site) return step_unavailable("HotSpot gives out a site's figures only in a report");
   if (!library_has_tag(tag)) return lacks_tag(tag);
-  if (!is_tracking()) return step_value(0);
+  if (!is_tracking()) return step_value(read_counter(tag, figure));
   bool is_of_regions =
       figure == NMT_MMAP_RESERVED || figure == NMT_MMAP_COMMITTED || figure == NMT_MMAP_PEAK;
   const char *obstacle = is_of_regions ? NULL : obstacle_to_own_memory(tag);
