@@ -195,15 +195,29 @@ static void judge_gone_from(struct baseline *baseline, const char *here, const c
   }
 }
 
+/* Whether a place with no origin has its folder above or beside `folder`, and not selected. */
+static bool has_unselected_near(const struct baseline *baseline, const char *folder) {
+  for (guint i = 0; i < baseline->places->len; i++) {
+    const struct place *place = baseline->places->pdata[i];
+    if (place->origin || place->holder) continue;
+    for (g_autofree char *above = g_strdup(folder); *above; go_up(above)) {
+      g_autofree char *near = g_strconcat(above, place->name, NULL);
+      if (is_copy(place, near)) return true;
+    }
+  }
+  return false;
+}
+
 /* A place whose folder is gone has no holder. It is judged if that folder was within or beside one
  * that the selection searched, here or in the checkout that was blessed. With no origin to go by,
- * it is judged whenever the selection searched a whole suite: a folder of folders. */
+ * it is judged if the selection seems to be all that was blessed: a folder of folders, with no more
+ * near it. */
 static void choose_places_to_judge(struct baseline *baseline, const struct selection *selection) {
   GHashTableIter each;
   g_hash_table_iter_init(&each, selection->searched);
   for (void *folder = NULL; g_hash_table_iter_next(&each, &folder, NULL);)
     judge_within(baseline, folder);
-  bool searched_a_suite = false;
+  bool searched_a_suite = false, is_partial = false;
   for (guint i = 0; i < baseline->places->len; i++) {
     struct place *place = baseline->places->pdata[i];
     if (!place->holder) continue;
@@ -217,8 +231,9 @@ static void choose_places_to_judge(struct baseline *baseline, const struct selec
       go_up(here);
     } while (g_hash_table_contains(selection->searched, here));
     if (there) judge_gone_from(baseline, here, there);
+    is_partial = is_partial || has_unselected_near(baseline, here);
   }
-  for (guint i = 0; searched_a_suite && i < baseline->places->len; i++) {
+  for (guint i = 0; searched_a_suite && !is_partial && i < baseline->places->len; i++) {
     struct place *place = baseline->places->pdata[i];
     place->is_judged |= !place->origin;
   }

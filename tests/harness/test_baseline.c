@@ -59,6 +59,9 @@ static const struct row {
     {"new s/r/a.scn; old r/a m/b; bless s", "s", "r/a !m/b"},
     {"new s/r/a.scn; old r/a m/b", "s/r", "r/a"},
     {"new s/r/a.scn v/m/b.scn; old r/a m/b; bless v", "s", "r/a"},
+    {"new s/r/x/a.scn s/m/b.scn; old x/a m/b", "s/r", "x/a"},
+    {"new s/r/a.scn v/b.scn; old r/a v/b", "s", "r/a"},
+    {"new s/r/a.scn s/m/b.scn v/r/a.scn; old s/r/a m/b v/r/a", "v", "v/r/a"},
 
     /* Scenarios that have moved. */
     {"new s/r/a.scn; old tree/a", "s", "r/a !tree/a"},
