@@ -128,8 +128,7 @@ static void measure_residence(struct audit *audit) {
   const struct build *jvm = evidence->jvm;
   g_autoptr(spans_t) committed = ledger_claims(evidence->ledger, CLAIM_COMMITTED, NMT_TAG_TOTAL);
   g_autoptr(spans_t) heap = ledger_claims(evidence->ledger, CLAIM_RESERVED, NMT_TAG_JAVA_HEAP);
-  for (size_t i = 0; evidence->heap_file >= 0 && i < heap->len; i++)
-    spans_add(committed, spans_at(heap, i));
+  if (evidence->heap_file >= 0) spans_add_all(committed, heap);
   spans_keep_only(committed, evidence->accessible);
   g_autoptr(spans_t) resident = spans_new();
   struct live_figures figures;

@@ -194,6 +194,7 @@ bool decode_notice(struct decoder *decoder, const struct message *message,
   case MESSAGE_CALL: return notice_call(decoder, message, following, notice);
   case MESSAGE_MAP:
     notice->kind = arguments[2] & MAP_FIXED ? NOTICE_REMAP : NOTICE_MAP;
+    notice->is_accessible = arguments[4] & PROT_READ;
     notice->shared_file = arguments[2] & MAP_SHARED ? (int)arguments[3] : -1;
     notice->site = sites_find(decoder->sites, following);
     break;

@@ -37,7 +37,7 @@ static inline bool call_is_on_file(const struct tracker_call *call) {
 /* Something else that the JVM did. Each kind's comment names the fields that it sets. */
 enum notice_kind {
   NOTICE_MAP,       /* span, site: libjvm.so has mapped a new range */
-  NOTICE_REMAP,     /* span, shared_file: it has mapped over a range, as it does to commit */
+  NOTICE_REMAP,     /* span, is_accessible, shared_file: it has mapped over a range */
   NOTICE_UNMAP,     /* span */
   NOTICE_PROTECT,   /* span: it is made inaccessible on purpose */
   NOTICE_UNPROTECT, /* span */
@@ -60,7 +60,7 @@ struct notice {
   pid_t thread;
   int shared_file;    /* a descriptor, or -1 */
   const char *report; /* it lasts as long as its message */
-  bool is_last;
+  bool is_accessible, is_last;
 };
 
 struct decoder {

@@ -81,7 +81,7 @@ enum message_kind {
   MESSAGE_ARENA_CHANGE, /* arguments: the tag, bytes, arenas */
   MESSAGE_FIGURES,      /* argument: the level. Followed by the malloc and the mmap counters */
   MESSAGE_ARENAS_OUT_OF_ORDER,
-  MESSAGE_MAP,   /* arguments: address, bytes, flags, descriptor. Followed by a call stack */
+  MESSAGE_MAP,   /* arguments: address, bytes, flags, descriptor, access. Then a call stack */
   MESSAGE_UNMAP, /* arguments: address, bytes */
   MESSAGE_BEFORE_PROBE,
   MESSAGE_AFTER_PROBE, /* argument: whether it is the last. Followed by the report's text */

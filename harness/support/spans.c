@@ -35,6 +35,10 @@ void spans_add(spans_t *set, struct span span) {
   insert_unless_empty(set, index, span);
 }
 
+void spans_add_all(spans_t *set, const spans_t *others) {
+  for (size_t i = 0; i < others->len; i++) spans_add(set, spans_at(others, i));
+}
+
 void spans_remove(spans_t *set, struct span span) {
   if (span.start >= span.end) return;
   struct span taken = span;

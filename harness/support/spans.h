@@ -28,6 +28,7 @@ static inline struct span spans_at(const spans_t *set, size_t index) {
 }
 
 void spans_add(spans_t *set, struct span span);
+void spans_add_all(spans_t *set, const spans_t *others);
 void spans_remove(spans_t *set, struct span span);
 void spans_remove_all(spans_t *set, const spans_t *others);
 void spans_keep_only(spans_t *set, const spans_t *others);

@@ -203,6 +203,16 @@ TEST(what_is_accessible_must_be_committed) {
   only_finding_at(LAW_ACCESSIBLE_IS_COMMITTED, 2, 6, "reserve region 64K");
 }
 
+TEST(so_must_what_was_made_accessible_and_then_protected) {
+  tell(VERB_RESERVE, 0, PAGES, &test_tag);
+  notice(NOTICE_PROTECT, 8, 1); /* as the page below a heap is */
+  assert_quiet();
+  laws_take_notice(
+      laws, &(struct notice){NOTICE_REMAP, pages(0, 1), .shared_file = -1, .is_accessible = true});
+  notice(NOTICE_PROTECT, 0, 1);
+  only_finding_at(LAW_ACCESSIBLE_IS_COMMITTED, 0, 1, "reserve region 64K");
+}
+
 TEST(what_the_library_maps_must_be_tracked) {
   notice(NOTICE_MAP, 0, 12);
   notice(NOTICE_UNMAP, 0, 2); /* as an aligned reservation trims its start */

@@ -20,6 +20,7 @@ struct map_state {
   GArray *suspects;        /* those that are findings stay, so that they are not found again */
   GArray *mappings;        /* that libjvm.so has made */
   spans_t *protected;      /* what the JVM has made inaccessible on purpose */
+  spans_t *opened;         /* what it has committed, by mapping over a reservation */
   spans_t *under_new_tags; /* that no profile has, and that the ledger takes for mtNone */
 };
 
@@ -30,7 +31,7 @@ static void start(void *pointer) {
   struct map_state *state = pointer;
   *state = (struct map_state){g_array_new(FALSE, FALSE, sizeof(struct suspect)),
                               g_array_new(FALSE, FALSE, sizeof(struct mapping)), spans_new(),
-                              spans_new()};
+                              spans_new(), spans_new()};
   g_array_set_clear_func(state->suspects, clear_suspect);
   g_array_set_clear_func(state->mappings, clear_mapping);
 }
@@ -40,6 +41,7 @@ static void clear(void *pointer) {
   g_array_unref(state->suspects);
   g_array_unref(state->mappings);
   g_array_unref(state->protected);
+  g_array_unref(state->opened);
   g_array_unref(state->under_new_tags);
 }
 
@@ -101,6 +103,7 @@ static void suspect_entries(struct map_state *state, const struct evidence *evid
 
 /* A hole is noted at once, as the kernel may give it to someone else before the next look. */
 static void take_unmap(struct map_state *state, struct evidence *evidence, struct span span) {
+  spans_remove(state->opened, span);
   for (guint i = state->mappings->len; i-- > 0;) {
     spans_t *left = g_array_index(state->mappings, struct mapping, i).spans;
     spans_remove(left, whole_pages(span));
@@ -131,7 +134,10 @@ static void take_notice(void *pointer, struct evidence *evidence, const struct n
     g_array_append_vals(state->mappings, &(struct mapping){spans_of(notice->span), notice->site},
                         1);
     break;
-  case NOTICE_REMAP: take_remap(state, notice->span); break;
+  case NOTICE_REMAP:
+    (notice->is_accessible ? spans_add : spans_remove)(state->opened, notice->span);
+    take_remap(state, notice->span);
+    break;
   default: break;
   }
 }
@@ -207,7 +213,10 @@ static void suspect_only(struct map_state *state, const struct evidence *evidenc
 static void look_at_commits(struct map_state *state, const struct evidence *evidence) {
   g_autoptr(spans_t) committed = claims_to_judge(evidence, CLAIM_COMMITTED);
   g_autoptr(spans_t) uncounted = claims_to_judge(evidence, CLAIM_RESERVED);
-  spans_keep_only(uncounted, evidence->accessible);
+  g_autoptr(spans_t) in_use = g_array_copy(state->protected); /* though it is not accessible */
+  spans_keep_only(in_use, state->opened);
+  spans_add_all(in_use, evidence->accessible);
+  spans_keep_only(uncounted, in_use);
   remove_pages_of(uncounted, committed);
   remove_tag(uncounted, evidence, NMT_TAG_THREAD_STACK); /* committed means resident there */
   suspect_only(state, evidence, LAW_ACCESSIBLE_IS_COMMITTED, uncounted);

@@ -25,7 +25,7 @@ void *noted_mmap(void *address, size_t bytes, int access, int flags, int descrip
   if (!(flags & MAP_FIXED)) _Unwind_Backtrace(add_frame, &walk);
   send_message((struct message){MESSAGE_MAP, .following_words = STACK_WORDS,
                                 .arguments = {(uintptr_t)mapped, bytes, (uint64_t)flags,
-                                              (uint64_t)descriptor}},
+                                              (uint64_t)descriptor, (uint64_t)access}},
                walk.frames + 1);
   errno = callers_errno;
   return mapped;
