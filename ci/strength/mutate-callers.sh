@@ -86,9 +86,10 @@ changes_a_figure() {
   return 1
 }
 
+# A JVM that crashes inside the tracker often hangs, so the time limit is short.
 fails_on_copy() {
   local status=0
-  "$SCN" run --jvm "$copy_home" "${baseline[@]}" "$@" </dev/null &>output || status=$?
+  "$SCN" run --timeout 8 --jvm "$copy_home" "${baseline[@]}" "$@" </dev/null &>output || status=$?
   ((status == 1))
 }
 
@@ -153,6 +154,7 @@ mutate_callers() {
     printf '%s at 0x%s, to %s: ' "$caller" "$address" "${callee##*::}"
     try_call "$address" "$prefix" "$kind"
   done 4<calls | tee verdicts
+  cmp -s "$library" "$copy" || die "a silenced call was not restored, so the verdicts are void"
   noticed=$(grep -c ': noticed by' verdicts) missed=$(grep -c ': MISSED' verdicts) || true
   ((noticed + missed > 0)) || die "no plain JVM makes one of these calls so that it changes a figure"
   echo "Of $(wc -l <calls) calls, plain JVMs make $((noticed + missed)) that change a figure." \
