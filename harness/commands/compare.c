@@ -38,9 +38,8 @@ static bool source_open(struct source *source, const char *word, GError **error)
   if (!is_version(word) && !strchr(word, '/') && !g_file_test(word, G_FILE_TEST_EXISTS)) {
     g_autoptr(GError) unknown = NULL;
     profile_named(word, &unknown);
-    g_set_error(error, SCN_ERROR, 0, "%s; a side may also be 'golden' or the path of a JDK",
-                unknown->message);
-    return false;
+    return set_error(error, "%s; a side may also be 'golden' or the path of a JDK",
+                     unknown->message);
   }
   source->jvm = jvm_open(word, &(struct jvm_options){.keeps_details = true}, error);
   if (!source->jvm) return false;

@@ -59,11 +59,8 @@ static bool run_case(struct campaign *campaign, GError **error) {
   g_autoptr(GString) text = generate_case(&settings, &setup.page_bytes);
   double start = seconds_so_far(campaign);
   g_auto(trial_t) trial = run_trial(&setup, text->str);
-  if (trial.trouble) {
-    g_set_error(error, SCN_ERROR, 0, "scn: case %u did not run: %s", campaign->cases,
-                trial.trouble);
-    return false;
-  }
+  if (trial.trouble)
+    return set_error(error, "scn: case %u did not run: %s", campaign->cases, trial.trouble);
   double seconds = seconds_so_far(campaign) - start;
   if (trial.operations > 0 && (campaign->operations == 0 || seconds < setup.quickest_trial_seconds))
     campaign->quickest_trial_seconds = seconds;

@@ -10,8 +10,7 @@ enum {
 };
 
 static bool refuse(GError **error, const struct scenario *scenario, const char *reason) {
-  g_set_error(error, SCN_ERROR, 0, "%s: %s", scenario->path, reason);
-  return false;
+  return set_error(error, "%s: %s", scenario->path, reason);
 }
 
 static bool refuse_as_too_long(GError **error, const struct scenario *scenario) {
@@ -26,8 +25,7 @@ static bool has_no_failures(const struct scenario *scenario, const struct outcom
   if (outcome->failures->len == 0) return true;
   g_autoptr(GString) text = g_string_new(NULL);
   append_failures(text, scenario, outcome);
-  g_set_error(error, SCN_ERROR, 0, "%sscn: no test was written", text->str);
-  return false;
+  return set_error(error, "%sscn: no test was written", text->str);
 }
 
 static bool whitebox_has_all(const struct scenario *scenario, GError **error) {

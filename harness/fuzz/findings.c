@@ -92,8 +92,7 @@ static bool write_finding(const char *folder, const char *path, const GString *t
                           GError **error) {
   if (g_mkdir_with_parents(folder, 0777) == 0)
     return write_output_file(path, text->str, text->len, error);
-  g_set_error(error, SCN_ERROR, 0, "scn: cannot make the folder %s: %s", folder, g_strerror(errno));
-  return false;
+  return set_error(error, "scn: cannot make the folder %s: %s", folder, g_strerror(errno));
 }
 
 /* A finding that cannot be written is still shown. */

@@ -279,11 +279,8 @@ bool baseline_claim(struct baseline *baseline, const struct scenario *scenario, 
   if (is_folder(place->origin)) return true;
   g_autofree char *path = file_in(baseline, place, ORIGIN_FILE, "");
   g_autofree char *folder = g_path_get_dirname(path);
-  if (g_mkdir_with_parents(folder, 0777) != 0) {
-    g_set_error(error, SCN_ERROR, 0, "scn: cannot make the folder %s: %s", folder,
-                g_strerror(errno));
-    return false;
-  }
+  if (g_mkdir_with_parents(folder, 0777) != 0)
+    return set_error(error, "scn: cannot make the folder %s: %s", folder, g_strerror(errno));
   g_free(place->origin);
   place->origin = g_strdup(place->holder);
   g_autoptr(GString) text = g_string_append_c(way_between(baseline->folder, place->holder), '\n');

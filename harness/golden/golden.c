@@ -48,7 +48,7 @@ GString *golden_read(const char *path, GError **error) {
   struct stat status;
   if (!is_stored(path)) return NULL;
   if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode)) {
-    g_set_error(error, SCN_ERROR, 0, "%s: a golden cannot be a FIFO", path);
+    set_error(error, "%s: a golden cannot be a FIFO", path);
     return NULL;
   }
   /* Twice the limit leaves room for CRLF. */

@@ -21,7 +21,7 @@ static char *run_diff(const char *expected, const char *actual, GError **error) 
   g_autofree char *to_path = g_strdup_printf("/proc/self/fd/%d", to);
   char *output = NULL;
   if (from < 0 || to < 0 || dprintf(from, "%s", expected) < 0 || dprintf(to, "%s", actual) < 0)
-    g_set_error(error, SCN_ERROR, 0, "cannot hand it the text: %s", g_strerror(errno));
+    set_error(error, "cannot hand it the text: %s", g_strerror(errno));
   else
     g_spawn_sync(NULL, (char *[]){"diff", "-a", "-u", from_path, to_path, NULL}, NULL,
                  G_SPAWN_SEARCH_PATH | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL, NULL, &output, NULL,

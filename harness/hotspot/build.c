@@ -46,7 +46,7 @@ bool build_has_needed(const struct build *build, const enum binding *bindings, s
       lacking[lacks++] = bindings[i];
   }
   g_autofree char *text = lacks ? describe_lack(build, lacking, lacks) : NULL;
-  if (text) g_set_error_literal(error, SCN_ERROR, 0, text);
+  if (text) set_error(error, "%s", text);
   return lacks == 0;
 }
 
@@ -56,8 +56,7 @@ static const char *read_text(const struct build *build, const struct memory_read
   char text[MOST_TEXT_BYTES + 1] = "";
   if (address && reader->read(build->pid, address, text, MOST_TEXT_BYTES))
     return g_intern_string(text);
-  g_set_error(error, SCN_ERROR, 0, "%s cannot be read from its memory: %s", what,
-              g_strerror(errno));
+  set_error(error, "%s cannot be read from its memory: %s", what, g_strerror(errno));
   return NULL;
 }
 
@@ -78,9 +77,8 @@ static bool has_known_layout(const struct build *build, GError **error) {
   else if (build->symbols[BIND_COMMON_BASE_CLASS].name)
     problem = "an optimized build, in which AllocatedObj gives most classes a vtable";
   if (problem)
-    g_set_error(error, SCN_ERROR, 0,
-                "this JDK %s is %s. Before JDK %d, scn needs --with-debug-level=release",
-                build->version, problem, FIRST_RELEASE_OF_ONE_LAYOUT);
+    set_error(error, "this JDK %s is %s. Before JDK %d, scn needs --with-debug-level=release",
+              build->version, problem, FIRST_RELEASE_OF_ONE_LAYOUT);
   return !problem;
 }
 
@@ -94,10 +92,7 @@ static bool identify(struct build *build, const struct memory_reader *reader, GE
     level = strrchr(release, '-') + 1;
   if (!level) return false;
   g_autofree char *version = jdk_version(release);
-  if (!version) {
-    g_set_error(error, SCN_ERROR, 0, "its release, '%s', has no version number", release);
-    return false;
-  }
+  if (!version) return set_error(error, "its release, '%s', has no version number", release);
   build->has_asserts = g_str_has_suffix(level, "debug");
   build->version = g_intern_string(version);
   build->release = (int)strtol(version, NULL, 10);
@@ -140,9 +135,8 @@ static size_t words_each(const struct build *build, enum binding binding, size_t
   const struct symbol *table = &build->symbols[binding];
   if (table->bytes == count * few * sizeof(word)) return few;
   if (table->bytes == count * many * sizeof(word)) return many;
-  g_set_error(error, SCN_ERROR, 0,
-              "%s has %zu bytes, which is no layout that scn knows for %zu tags", table->name,
-              table->bytes, build->tag_count);
+  set_error(error, "%s has %zu bytes, which is no layout that scn knows for %zu tags", table->name,
+            table->bytes, build->tag_count);
   return 0;
 }
 

@@ -86,7 +86,7 @@ struct library *library_open(const char *path, GError **error) {
   library->by_name = g_hash_table_new(g_str_hash, g_str_equal);
   const char *problem = find_problem(library);
   if (problem)
-    g_set_error(error, SCN_ERROR, 0, "scn: %s: %s", path, problem);
+    set_error(error, "scn: %s: %s", path, problem);
   else
     library->renames = renames_parse(g_getenv(RENAMES_VARIABLE), error);
   if (library->renames) return library;
@@ -115,10 +115,8 @@ void library_set_load_bias(struct library *library, uintptr_t load_bias) {
 bool library_load(struct library *library, GError **error) {
   void *handle = dlopen(library->path, RTLD_NOW);
   struct link_map *map = NULL;
-  if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, &map) != 0) {
-    g_set_error(error, SCN_ERROR, 0, "it cannot be loaded: %s", dlerror());
-    return false;
-  }
+  if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, &map) != 0)
+    return set_error(error, "it cannot be loaded: %s", dlerror());
   library->load_bias = map->l_addr;
   return true;
 }

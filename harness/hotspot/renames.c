@@ -10,10 +10,10 @@ GHashTable *renames_parse(const char *text, GError **error) {
   for (char **pair = pairs; *pair; pair++) {
     if (**pair == '\0') continue;
     if (!is_pair(*pair)) {
-      g_set_error(error, SCN_ERROR, 0,
-                  "scn: " RENAMES_VARIABLE ": '%s' is not OLD=NEW, with two identifiers such as "
-                  "add_committed_region=add_commit, or two mangled names",
-                  *pair);
+      set_error(error,
+                "scn: " RENAMES_VARIABLE ": '%s' is not OLD=NEW, with two identifiers such as "
+                "add_committed_region=add_commit, or two mangled names",
+                *pair);
       return NULL;
     }
     size_t old_length = strcspn(*pair, "=");

@@ -34,6 +34,5 @@ bool has_no_mistakes(const struct parser *parser, GError **error) {
   if (parser->mistakes->len == 0) return true;
   g_ptr_array_add(parser->mistakes, NULL);
   g_autofree char *all = g_strjoinv("\n", (char **)parser->mistakes->pdata);
-  g_set_error_literal(error, SCN_ERROR, 0, all);
-  return false;
+  return set_error(error, "%s", all);
 }

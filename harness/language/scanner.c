@@ -28,8 +28,7 @@ bool scan_fail(const struct scanner *scanner, const char *where, const char *for
   g_string_append_vprintf(message, format, arguments);
   va_end(arguments);
   append_excerpt(message, scanner->line_start, where);
-  g_set_error_literal(scanner->error, SCN_ERROR, 0, message->str);
-  return false;
+  return set_error(scanner->error, "%s", message->str);
 }
 
 bool scan_fail_unknown(const struct scanner *scanner, const char *what,

@@ -9,10 +9,7 @@ static const char no_recorder[] =
 static const char no_recorder[] = "record and audit run only on x86-64 and aarch64";
 #endif
 
-bool detours_are_possible(GError **error) {
-  g_set_error(error, SCN_ERROR, 0, "scn: %s", no_recorder);
-  return false;
-}
+bool detours_are_possible(GError **error) { return set_error(error, "scn: %s", no_recorder); }
 
 const char *add_detour(G_GNUC_UNUSED struct stubs *stubs, G_GNUC_UNUSED struct hook *hook,
                        G_GNUC_UNUSED uint8_t hook_number, G_GNUC_UNUSED const uint8_t *code,

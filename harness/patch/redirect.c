@@ -27,21 +27,14 @@ struct redirector {
 static bool unprotect(void *address, size_t bytes, int protection, GError **error) {
   size_t into_page = (uintptr_t)address % (size_t)getpagesize();
   if (mprotect((char *)address - into_page, into_page + bytes, protection) == 0) return true;
-  g_set_error(error, SCN_ERROR, 0, "its calls cannot be redirected: %s", g_strerror(errno));
-  return false;
-}
-
-static bool refuse(const char *name, const char *reason, GError **error) {
-  g_set_error(error, SCN_ERROR, 0, "%s cannot be redirected: %s", name, reason);
-  return false;
+  return set_error(error, "its calls cannot be redirected: %s", g_strerror(errno));
 }
 
 static bool replace_import(const struct library *library, const struct redirection *it,
                            GError **error) {
   void **slot = library_import_slot(library, it->import);
   if (!slot) slot = library_import_slot(library, it->other_import);
-  if (!slot)
-    g_set_error(error, SCN_ERROR, 0, "this build does not take %s from the C library", it->import);
+  if (!slot) set_error(error, "this build does not take %s from the C library", it->import);
   if (!slot || !unprotect(slot, sizeof *slot, PROT_READ | PROT_WRITE, error)) return false;
   memcpy(slot, &it->stand_in, sizeof it->stand_in);
   return true;
@@ -61,7 +54,8 @@ static bool add_route(struct redirector *redirector, const struct redirection *i
   };
   redirector->next_relay = route.relay + processor->relay_bytes;
   if (redirector->next_relay > redirector->room_end)
-    return refuse(route.name, "Threads::create_vm has no room for its relay", error);
+    return set_error(error, "%s cannot be redirected: Threads::create_vm has no room for its relay",
+                     route.name);
   processor->write_relay((uint8_t *)route.relay, (uintptr_t)it->stand_in);
   g_array_insert_val(redirector->routes, route.changes_callers ? 0 : redirector->routes->len,
                      route);
@@ -90,14 +84,14 @@ static bool open_routes(struct redirector *redirector, GError **error) {
                             redirector);
   for (size_t i = 0; i < redirector->routes->len; i++) {
     const struct route *route = &g_array_index(redirector->routes, struct route, i);
-    if (route->changes_callers && route->callers == 0) {
-      g_set_error(error, SCN_ERROR, 0, "nothing in this build calls %s, so it cannot be redirected",
-                  route->name);
-      return false;
-    }
+    if (route->changes_callers && route->callers == 0)
+      return set_error(error, "nothing in this build calls %s, so it cannot be redirected",
+                       route->name);
     if (route == redirector->unreachable ||
         (!route->changes_callers && !processor->write_jump((uint8_t *)route->entry, route->relay)))
-      return refuse(route->name, "a branch does not reach its relay in Threads::create_vm", error);
+      return set_error(
+          error, "%s cannot be redirected: a branch does not reach its relay in Threads::create_vm",
+          route->name);
   }
   return true;
 }
@@ -105,10 +99,7 @@ static bool open_routes(struct redirector *redirector, GError **error) {
 bool redirect(const struct library *library, const struct redirection *const *lists,
               GError **error) {
   struct library_code code = library_code(library);
-  if (code.bytes == 0) {
-    g_set_error(error, SCN_ERROR, 0, "this library is damaged: it has no code (.text)");
-    return false;
-  }
+  if (code.bytes == 0) return set_error(error, "this library is damaged: it has no code (.text)");
   /* No JVM is started, so this function's code is free, and the library's calls reach it. */
   struct symbol room = *bound_symbol(BIND_CREATE_VM);
   g_autoptr(GArray) routes = g_array_new(FALSE, FALSE, sizeof(struct route));

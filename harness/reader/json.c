@@ -208,10 +208,10 @@ static void print_document(const struct reading *reading, struct document to) {
 
 static bool fits_json(const char *path, const struct reading *reading, GError **error) {
   if (reading->oversized_line)
-    g_set_error(error, SCN_ERROR, 0,
-                "%s:%u:1: a figure here is 2^63 bytes or more, too large for JSON; a counter in "
-                "the JVM probably went below zero, and the report can be read without --json",
-                path, reading->oversized_line);
+    set_error(error,
+              "%s:%u:1: a figure here is 2^63 bytes or more, too large for JSON; a counter in "
+              "the JVM probably went below zero, and the report can be read without --json",
+              path, reading->oversized_line);
   return !reading->oversized_line;
 }
 

@@ -101,19 +101,18 @@ void explain_absence(const char *path, const GString *text, GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(replies) && !heading; i++) {
       const char *reply = slice_find(line, replies[i].text);
       if (!reply) continue;
-      g_set_error(error, SCN_ERROR, 0, "%s:%u:%td: this is the JVM's reply '%s', not a report; %s",
-                  path, number, reply - line.start + 1, replies[i].text, replies[i].meaning);
+      set_error(error, "%s:%u:%td: this is the JVM's reply '%s', not a report; %s", path, number,
+                reply - line.start + 1, replies[i].text, replies[i].meaning);
       return;
     }
   }
   if (heading)
-    g_set_error(error, SCN_ERROR, 0,
-                "%s:%u:1: the report that starts here is truncated: it has no 'Total: reserved='",
-                path, heading);
+    set_error(error,
+              "%s:%u:1: the report that starts here is truncated: it has no 'Total: reserved='",
+              path, heading);
   else if (require_utf8(path, text, error))
-    g_set_error(error, SCN_ERROR, 0,
-                "%s:1:1: no NMT report here: no line has '" HEADING "' or 'Total: reserved='",
-                path);
+    set_error(error, "%s:1:1: no NMT report here: no line has '" HEADING "' or 'Total: reserved='",
+              path);
 }
 
 /* A string in a program or a JSON log, and a cell of a table, close after the figures. */

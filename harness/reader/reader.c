@@ -21,8 +21,8 @@ static bool stand_side_by_side(const char *path, const struct location *location
   struct slice text = location->text, line = take_line(&text);
   line.start = location->margins.prefix.end;
   if (!take(&line, "Total:") || !slice_find(line, "Total: reserved=")) return false;
-  g_set_error(error, SCN_ERROR, 0, "%s:%u:1: two reports share this line; give each its own lines",
-              path, location->start_line);
+  set_error(error, "%s:%u:1: two reports share this line; give each its own lines", path,
+            location->start_line);
   return true;
 }
 
@@ -45,8 +45,8 @@ static struct reading *read_at(const char *path, const struct location *location
     walk = (struct walk){.path = path, .location = location, .pass = PASS_PARTIAL};
     bool is_readable = !location->is_unreadable && walk_report(&walk);
     if (!is_readable || !options.partial) {
-      g_set_error(error, SCN_ERROR, 0, "%s%s", refusal->message,
-                  is_readable ? "; --partial reads what is there" : "");
+      set_error(error, "%s%s", refusal->message,
+                is_readable ? "; --partial reads what is there" : "");
       g_clear_pointer(&walk.reading, reading_free);
       return NULL;
     }
@@ -106,11 +106,9 @@ static bool read_first(const char *path, const GArray *locations, struct read_op
 
 static bool read_all(const char *path, struct slice text, const GArray *locations,
                      struct read_options options, GPtrArray *readings, GError **error) {
-  if (locations->len > MOST_REPORTS) {
-    g_set_error(error, SCN_ERROR, 0, "%s:%u:1: the log has more reports than the limit of %d", path,
-                location_at(locations, MOST_REPORTS)->first_line, MOST_REPORTS);
-    return false;
-  }
+  if (locations->len > MOST_REPORTS)
+    return set_error(error, "%s:%u:1: the log has more reports than the limit of %d", path,
+                     location_at(locations, MOST_REPORTS)->first_line, MOST_REPORTS);
   bool has_only_totals = location_at(locations, first_report(locations))->is_lone_total;
   g_autoptr(GArray) lone_totals = g_array_new(FALSE, FALSE, sizeof(guint));
   for (guint i = 0; i < locations->len; i++) {

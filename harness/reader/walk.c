@@ -22,10 +22,8 @@ bool lose(struct walk *walk, guint line, glong column, const char *format, ...) 
   va_start(arguments, format);
   g_autofree char *reason = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  if (walk->pass != PASS_PARTIAL) {
-    g_set_error(&walk->error, SCN_ERROR, 0, "%s:%u:%ld: %s", walk->path, line, column, reason);
-    return false;
-  }
+  if (walk->pass != PASS_PARTIAL)
+    return set_error(&walk->error, "%s:%u:%ld: %s", walk->path, line, column, reason);
   if (walk->reading->gaps->len == MOST_GAPS) return true;
   add_note(walk, line, "incomplete: %s", reason);
   struct gap gap = {line, g_steal_pointer(&reason)};

@@ -80,8 +80,7 @@ bool child_start(struct session *session, char **command, GError **error) {
   posix_spawnattr_destroy(&attributes);
   if (failure) {
     end_witness(child.witness);
-    g_set_error(error, SCN_ERROR, 0, "scn: cannot run %s: %s", command[0], g_strerror(failure));
-    return false;
+    return set_error(error, "scn: cannot run %s: %s", command[0], g_strerror(failure));
   }
   signal(SIGXFSZ, SIG_IGN); /* a write past `ulimit -f` then fails, and scn can say so */
   session_set_command(session, child.pid, command[0]);

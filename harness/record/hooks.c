@@ -84,14 +84,6 @@ struct planner {
   size_t used_count;
 };
 
-G_GNUC_PRINTF(2, 3) static bool refuse(GError **error, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  g_propagate_error(error, g_error_new_valist(SCN_ERROR, 0, format, arguments));
-  va_end(arguments);
-  return false;
-}
-
 /* NULL, with errno, if it cannot be read. The caller frees it. */
 static uint8_t *read_code(pid_t pid, const struct symbol *function) {
   g_autofree uint8_t *code = g_malloc(function->bytes + 1);
@@ -107,10 +99,11 @@ static uintptr_t decode_constant(pid_t pid, const struct symbol *function) {
 
 static bool can_be_followed(const struct build *jvm, GError **error) {
   if (jvm->release < OLDEST_RELEASE)
-    return refuse(error, "it is JDK %s, and %d or later is needed", jvm->version, OLDEST_RELEASE);
-  if (jvm->has_asserts) return refuse(error, "it is a debug build, which only --jvm takes");
+    return set_error(error, "it is JDK %s, and %d or later is needed", jvm->version,
+                     OLDEST_RELEASE);
+  if (jvm->has_asserts) return set_error(error, "it is a debug build, which only --jvm takes");
   return jvm->tag_count <= MOST_JVM_TAGS ||
-         refuse(error, "it has %zu tags, and at most %d fit", jvm->tag_count, MOST_JVM_TAGS);
+         set_error(error, "it has %zu tags, and at most %d fit", jvm->tag_count, MOST_JVM_TAGS);
 }
 
 /* With the address that it has in the JVM, or 0. */
@@ -146,7 +139,7 @@ static bool plan_audit(struct planner *planner, const struct library *library, G
   plan->munmap_slot = (uintptr_t)library_import_slot(library, "munmap");
   plan->exit_slot = (uintptr_t)library_import_slot(library, "_exit");
   return (plan->mmap_slot && plan->munmap_slot) ||
-         refuse(error, "it does not import mmap and munmap");
+         set_error(error, "it does not import mmap and munmap");
 }
 
 static bool add_hook(struct planner *planner, struct stubs *stubs, const struct hook_row *row,
@@ -166,7 +159,8 @@ static bool add_hook(struct planner *planner, struct stubs *stubs, const struct 
   const char *problem =
       code ? add_detour(stubs, hook, (uint8_t)plan->hook_count, code, function->bytes)
            : g_strerror(errno);
-  return !problem || refuse(error, "%s cannot be hooked: %s", binding_name(row->binding), problem);
+  return !problem ||
+         set_error(error, "%s cannot be hooked: %s", binding_name(row->binding), problem);
 }
 
 static bool plan_hooks(struct planner *planner, enum role roles[MOST_HOOKS], GError **error) {

@@ -9,8 +9,7 @@
 enum { DOZE_NANOSECONDS = 10 * 1000 * 1000 };
 
 static bool fail(GError **error, const char *problem, const char *path) {
-  g_set_error(error, SCN_ERROR, 0, "scn: %s%s: %s", problem, path, g_strerror(errno));
-  return false;
+  return set_error(error, "scn: %s%s: %s", problem, path, g_strerror(errno));
 }
 
 /* The name must outlast a killed scn, or ld.so complains in each later command of a script.

@@ -223,9 +223,7 @@ static void follow(struct recording *recording, struct session *session) {
 }
 
 static bool cannot_write(const struct recording *recording, int cause, GError **error) {
-  g_set_error(error, SCN_ERROR, 0, "scn: cannot write %s: %s", recording->options->path,
-              g_strerror(cause));
-  return false;
+  return set_error(error, "scn: cannot write %s: %s", recording->options->path, g_strerror(cause));
 }
 
 /* Before the JVM starts, so that a wrong path costs no run. */

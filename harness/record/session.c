@@ -144,13 +144,13 @@ bool session_next_jvm(struct session *session, GError **error) {
   }
   if (session->followed) return false;
   if (session->last_number > 0)
-    g_set_error(error, SCN_ERROR, 0, "scn: there is no JVM %u, as %s started only %u",
-                session->wanted_number, session->command_name, session->last_number);
+    set_error(error, "scn: there is no JVM %u, as %s started only %u", session->wanted_number,
+              session->command_name, session->last_number);
   else
-    g_set_error(error, SCN_ERROR, 0,
-                "scn: %s ended, and was not seen to load a libjvm.so; it must be or start a "
-                "HotSpot JVM that honours LD_PRELOAD",
-                session->command_name);
+    set_error(error,
+              "scn: %s ended, and was not seen to load a libjvm.so; it must be or start a "
+              "HotSpot JVM that honours LD_PRELOAD",
+              session->command_name);
   return false;
 }
 

@@ -10,6 +10,14 @@ void remember_program(const char *path) {
 
 const char *program_path(void) { return program; }
 
+bool set_error(GError **error, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_propagate_error(error, g_error_new_valist(SCN_ERROR, 0, format, arguments));
+  va_end(arguments);
+  return false;
+}
+
 enum exit_status usage_error(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -64,8 +72,7 @@ const nmt_profile *profile_named(const char *name, GError **error) {
   g_autoptr(GString) known = g_string_new(NULL);
   for (size_t i = 0; nmt_profile_at(i); i++)
     g_string_append_printf(known, "%s%s", i ? ", " : "", nmt_profile_name(nmt_profile_at(i)));
-  g_set_error(error, SCN_ERROR, 0, "scn: unknown profile '%s'; the profiles are %s", name,
-              known->str);
+  set_error(error, "scn: unknown profile '%s'; the profiles are %s", name, known->str);
   return NULL;
 }
 

@@ -12,9 +12,9 @@ enum exit_status {
   EXIT_ALL_SKIPPED = 77
 };
 
-/* The domain of all our errors. A message is complete: it names its place, and ends in no newline.
- */
 #define SCN_ERROR g_quark_from_static_string("scn")
+/* Returns false. A message is complete: it names its place, and ends in no newline. */
+G_GNUC_PRINTF(2, 3) bool set_error(GError **error, const char *format, ...);
 
 /* Both print to standard error and return EXIT_BAD_INPUT. */
 G_GNUC_PRINTF(1, 2) enum exit_status usage_error(const char *format, ...);

@@ -85,6 +85,6 @@ static int write_by_kind(const char *path, const char *bytes, size_t length) {
 
 bool write_output_file(const char *path, const char *bytes, size_t length, GError **error) {
   int failure = write_by_kind(path, bytes, length);
-  if (failure) g_set_error(error, SCN_ERROR, 0, "cannot write %s: %s", path, g_strerror(failure));
+  if (failure) set_error(error, "cannot write %s: %s", path, g_strerror(failure));
   return !failure;
 }

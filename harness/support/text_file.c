@@ -37,10 +37,9 @@ GString *read_text_file(const char *path, size_t most_megabytes, GError **error)
   int failure = stream ? read_stream(stream, most_megabytes * MEGABYTE, text) : errno;
   if (stream && stream != stdin) fclose(stream);
   if (failure == EFBIG)
-    g_set_error(error, SCN_ERROR, 0, "%s: the file is larger than the limit of %zu MB", path,
-                most_megabytes);
+    set_error(error, "%s: the file is larger than the limit of %zu MB", path, most_megabytes);
   else if (failure)
-    g_set_error(error, SCN_ERROR, 0, "%s: %s", path, g_strerror(failure));
+    set_error(error, "%s: %s", path, g_strerror(failure));
   if (failure) return NULL;
   normalise_line_ends(text);
   return g_steal_pointer(&text);
@@ -55,9 +54,8 @@ gboolean fail_at_byte(const char *path, const GString *text, const char *bad, co
     line++;
     line_start = at + 1;
   }
-  g_set_error(error, SCN_ERROR, 0, "%s:%zu:%ld: %s", path, line,
-              g_utf8_strlen(line_start, bad - line_start) + 1, problem);
-  return FALSE;
+  return set_error(error, "%s:%zu:%ld: %s", path, line,
+                   g_utf8_strlen(line_start, bad - line_start) + 1, problem);
 }
 
 gboolean require_utf8(const char *path, const GString *text, GError **error) {

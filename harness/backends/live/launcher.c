@@ -39,14 +39,13 @@ static bool run_tool(const struct live_jdk *jdk, const struct scratch *scratch, 
   if (!process) return false;
   bool has_succeeded = process_await_end(process) && process->status == 0;
   g_autofree char *output = process_output(process);
-  if (!has_succeeded) g_set_error(error, SCN_ERROR, 0, "%s failed:\n%s", tool, output);
+  if (!has_succeeded) set_error(error, "%s failed:\n%s", tool, output);
   process_free(process);
   return has_succeeded;
 }
 
 static bool fail_at_file(const char *path, GError **error) {
-  g_set_error(error, SCN_ERROR, 0, "%s: %s", path, g_strerror(errno));
-  return false;
+  return set_error(error, "%s: %s", path, g_strerror(errno));
 }
 
 /* A jar that another process has made meanwhile stays, as a CDS archive knows its jar's time. */

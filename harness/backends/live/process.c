@@ -33,7 +33,7 @@ struct process *process_start(char **command, char **environment, const struct s
   int ends[2] = {-1, -1}, console = memfd_create("scn-console", MFD_CLOEXEC);
   GPid pid = 0;
   if (console < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-    g_set_error(error, SCN_ERROR, 0, "%s cannot be started: %s", command[0], g_strerror(errno));
+    set_error(error, "%s cannot be started: %s", command[0], g_strerror(errno));
   else
     g_spawn_async_with_pipes_and_fds(scratch->folder, (const char *const *)command,
                                      (const char *const *)environment, G_SPAWN_DO_NOT_REAP_CHILD,

@@ -14,10 +14,8 @@ bool scratch_open(struct scratch *scratch, GError **error) {
   /* xargs collects names up to the end of its input. */
   static const char *const remover[] = {"xargs", "-0", "rm", "-rf", "--", NULL};
   int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-    g_set_error(error, SCN_ERROR, 0, "no socket can be made: %s", g_strerror(errno));
-    return false;
-  }
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    return set_error(error, "no socket can be made: %s", g_strerror(errno));
   scratch->lease = ends[0];
   bool has_started = g_spawn_async_with_fds(
       NULL, (char **)remover, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, leave_group,

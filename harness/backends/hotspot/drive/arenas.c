@@ -21,8 +21,7 @@ bool find_arena_layout(GError **error) {
   }
   CALL(BIND_DESTROY_ARENA, (word)probe);
   if (position_index && bytes_index) return true;
-  g_set_error(error, SCN_ERROR, 0, "this build's class Arena has a layout that scn does not know");
-  return false;
+  return set_error(error, "this build's class Arena has a layout that scn does not know");
 }
 
 struct arena_position *arena_position(word *arena) {

@@ -27,8 +27,7 @@ static bool find_tags(GError **error) {
                                    NMT_TAG_CHUNK};
   for (size_t i = 0; i < G_N_ELEMENTS(needed); i++) {
     if (library_has_tag(needed[i])) continue;
-    g_set_error(error, SCN_ERROR, 0, "this build has no tag %s", nmt_tag_name(needed[i]));
-    return false;
+    return set_error(error, "this build has no tag %s", nmt_tag_name(needed[i]));
   }
   return true;
 }
@@ -47,8 +46,7 @@ static bool can_be_driven(GError **error) {
   if (bound_symbol(BIND_BASELINE)->bytes >=
       bound_symbol(BIND_MALLOC_COUNTERS)->bytes + bound_symbol(BIND_MMAP_COUNTERS)->bytes)
     return find_tags(error);
-  g_set_error(error, SCN_ERROR, 0, "its MemBaseline is too small to start with the counters");
-  return false;
+  return set_error(error, "its MemBaseline is too small to start with the counters");
 }
 
 bool load_hotspot(struct library *library, GError **error) {

@@ -125,7 +125,7 @@ struct jvm *jvm_open(const char *path, const struct jvm_options *options, GError
       start_servers(jvm, library, runtime, options ? MAX(options->servers, 1) : 1);
   library_close(library);
   if (problem) {
-    g_set_error(error, SCN_ERROR, 0, "scn: %s: %s", libjvm, problem);
+    set_error(error, "scn: %s: %s", libjvm, problem);
     return NULL;
   }
   read_greeting(jvm);

@@ -50,8 +50,8 @@ char *locate_libjvm(const char *path, GError **error) {
                                               : g_find_program_in_path(path);
   g_autofree char *real = realpath(named ? named : path, NULL);
   if (!real) {
-    g_set_error(error, SCN_ERROR, 0, "scn: %s: %s%s", named ? named : path, g_strerror(errno),
-                is_version(path) ? "; ci/fetch-jdks fetches a JDK by its version" : "");
+    set_error(error, "scn: %s: %s%s", named ? named : path, g_strerror(errno),
+              is_version(path) ? "; ci/fetch-jdks fetches a JDK by its version" : "");
     return NULL;
   }
   g_autofree char *folder = g_path_get_dirname(real);
@@ -61,10 +61,10 @@ char *locate_libjvm(const char *path, GError **error) {
   g_autofree char *home = is_folder ? g_strdup(real) : g_path_get_dirname(folder);
   char *found = find_below(home);
   if (!found)
-    g_set_error(error, SCN_ERROR, 0,
-                "scn: %s: no libjvm.so in %s; name a JDK home, a conda prefix, a java binary or a "
-                "libjvm.so",
-                path, home);
+    set_error(error,
+              "scn: %s: no libjvm.so in %s; name a JDK home, a conda prefix, a java binary or a "
+              "libjvm.so",
+              path, home);
   return found;
 }
 
@@ -80,8 +80,8 @@ bool find_runtime(const char *library_path, char **folder, GError **error) {
   if (named && *named) {
     *folder = has_loader(named) ? g_canonicalize_filename(named, NULL) : NULL;
     if (!*folder)
-      g_set_error(error, SCN_ERROR, 0,
-                  "scn: " RUNTIME_VARIABLE ": %s is no C runtime: it has no program " LD_SO, named);
+      set_error(error, "scn: " RUNTIME_VARIABLE ": %s is no C runtime: it has no program " LD_SO,
+                named);
     return *folder != NULL;
   }
   /* The library is HOME/lib/server/libjvm.so. */
