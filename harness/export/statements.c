@@ -49,11 +49,6 @@ static struct span place_at(const struct places *places, uint64_t address) {
   return spans_at(places->all, index);
 }
 
-static uint64_t bytes_within(const spans_t *set, struct span span) {
-  g_autoptr(spans_t) part = spans_within(set, span);
-  return spans_bytes(part);
-}
-
 void append_address(struct java_writer *writer, uint64_t address) {
   uint64_t start = place_at(writer->places, address).start;
   const char *variable = g_hash_table_lookup(writer->place_variables, GSIZE_TO_POINTER(start));
@@ -73,11 +68,11 @@ static void write_reserve(struct java_writer *writer, const char *call, const st
   struct places *places = writer->places;
   struct span span = span_of(step->address, step->bytes);
   if (!places->are_known &&
-      bytes_within(places->all, (struct span){MAX(span.start, 1) - 1, span.end + 1}) > 0)
+      spans_bytes_within(places->all, (struct span){MAX(span.start, 1) - 1, span.end + 1}) > 0)
     spans_add(places->shared, span);
   spans_add(places->all, span);
   struct span place = place_at(places, span.start);
-  bool is_alone = bytes_within(places->shared, place) == 0;
+  bool is_alone = spans_bytes_within(places->shared, place) == 0;
   if (!g_hash_table_contains(writer->place_variables, GSIZE_TO_POINTER(place.start))) {
     g_hash_table_insert(writer->place_variables, GSIZE_TO_POINTER(place.start),
                         declare(writer, is_alone ? op_text(writer->scenario, step->op) : "space",
@@ -168,7 +163,7 @@ static const char *map_range(struct java_writer *writer, const struct step *step
   struct span span = span_of(step->address, step->bytes);
   if (step->bytes == 0 || (step->address | step->bytes) % PAGE_BYTES != 0)
     return "WhiteBox maps real memory, so a range must be one or more whole pages of 4K";
-  uint64_t reserved_bytes = bytes_within(writer->reserved, span);
+  uint64_t reserved_bytes = spans_bytes_within(writer->reserved, span);
   writer->needs.range_bits |= step->bytes;
   if (op_makes_name(step->op)) {
     spans_add(writer->reserved, span);

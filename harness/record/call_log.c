@@ -62,8 +62,7 @@ struct effect {
 
 static uint64_t bytes_claimed(struct ledger *ledger, enum claim claim, struct span focus) {
   g_autoptr(spans_t) all = ledger_claims(ledger, claim, NMT_TAG_TOTAL);
-  g_autoptr(spans_t) within = spans_within(all, focus);
-  return spans_bytes(within);
+  return spans_bytes_within(all, focus);
 }
 
 static struct effect effect_without(const nmt_profile *profile, const GArray *calls,

@@ -49,24 +49,21 @@ void check_region(struct player *player, const struct step *step) {
     player_fail(player, "expect-region", "expected %s, %s", expected, event);
 }
 
-/* Marks what the extents cover of the mapped places, and returns how much of it is accessible. */
-static uint64_t cover(const struct player *player, const GArray *extents,
-                      struct page_table *pages) {
+/* Adds what the extents cover of the mapped places, and returns how much of it is accessible. */
+static uint64_t cover(const struct player *player, const GArray *extents, spans_t *covered) {
   uint64_t accessible = 0;
   for (guint i = 0; i < extents->len; i++) {
     const struct extent *extent = &g_array_index(extents, struct extent, i);
-    for (uintptr_t at = extent->base, end = 0; at < extent->base + extent->bytes; at = end) {
-      end = MIN(page_run_end(player->mapped_places, at), extent->base + extent->bytes);
-      if (page_state_at(player->mapped_places, at) == PAGES_UNMAPPED) continue;
-      page_table_set(pages, at, end, PAGES_RESERVED);
-      if (extent->is_accessible) accessible += end - at;
-    }
+    g_autoptr(spans_t) part =
+        spans_within(player->mapped_places, span_of(extent->base, extent->bytes));
+    spans_add_all(covered, part);
+    if (extent->is_accessible) accessible += spans_bytes(part);
   }
   return accessible;
 }
 
 static bool has_pages_to_compare(const struct player *player) {
-  return player->scenario->level != NMT_LEVEL_OFF && player->mapped_places->mapped->len > 0;
+  return player->scenario->level != NMT_LEVEL_OFF && player->mapped_places->len > 0;
 }
 
 static uint64_t committed_bytes(struct player *player) {
@@ -79,7 +76,7 @@ static uint64_t committed_bytes(struct player *player) {
 static void begin_batch(struct player *player) {
   g_autoptr(GArray) mappings =
       has_pages_to_compare(player) ? list(player, player->backend->functions->list_mappings) : NULL;
-  g_autoptr(page_table_t) mapped = page_table_new();
+  g_autoptr(spans_t) mapped = spans_new();
   player->batch.balance =
       committed_bytes(player) - (mappings ? cover(player, mappings, mapped) : 0);
   player->batch.knows_balance = true;
@@ -91,15 +88,15 @@ static void compare_with_mappings(struct player *player) {
       regions ? list(player, player->backend->functions->list_mappings) : NULL;
   if (!mappings) return;
   player->batch.most_verbs = MAX(regions->len, mappings->len) / EXTENTS_FOR_EACH_VERB;
-  g_autoptr(page_table_t) recorded = page_table_new(), mapped = page_table_new();
+  g_autoptr(spans_t) recorded = spans_new(), mapped = spans_new();
   cover(player, regions, recorded);
   uint64_t balance = committed_bytes(player) - cover(player, mappings, mapped);
   int64_t excess = player->batch.knows_balance ? (int64_t)(balance - player->batch.balance) : 0;
-  uintptr_t page = 0;
-  if (page_tables_differ(recorded, mapped, &page)) {
+  uint64_t page = spans_first_difference(recorded, mapped);
+  if (page != UINT64_MAX) {
     g_autofree char *region = describe_region(extent_around(regions, page));
     player_fault(player, EVENT_FOUND, "regions and mappings",
-                 "the page at 0x%" PRIxPTR " is %s, and the tracker has %s", page,
+                 "the page at 0x%" PRIx64 " is %s, and the tracker has %s", page,
                  extent_around(mappings, page) ? "mapped" : "not mapped", region);
   } else if (excess != 0 && scenario_op(player->scenario, player->op)->verb == VERB_TOGETHER) {
     /* The outcome keeps the first line, and the amount depends on the threads' order. */
@@ -130,8 +127,8 @@ void address_space_before(struct player *player, const struct step *step) {
   struct batch *batch = &player->batch;
   if (op_family(step->op) == FAMILY_OS && batch->verbs == 0) begin_batch(player);
   if (!is_only_a_record(step->op) || batch->verbs == 0) return;
-  if (page_run_end(player->mapped_places, step->address) - step->address < step->bytes ||
-      page_state_at(player->mapped_places, step->address) != PAGES_UNMAPPED)
+  if (spans_next_edge(player->mapped_places, step->address) - step->address < step->bytes ||
+      spans_hold(player->mapped_places, step->address))
     check_address_space(player);
   else
     batch->balance -= committed_bytes(player);

@@ -48,9 +48,9 @@ static bool resolve_mapping(struct player *player, struct step *step) {
     if (!resolve_size(player, step)) return false;
     step->bytes = MAX(step->bytes, PAGE_BYTES);
   }
-  bool is_ours = step->address + step->bytes > step->address &&
-                 page_states_in(player->mapped_places, step->address,
-                                step->address + step->bytes) == PAGES_RESERVED;
+  bool is_ours =
+      step->address + step->bytes > step->address &&
+      spans_bytes_within(player->mapped_places, span_of(step->address, step->bytes)) == step->bytes;
   return is_ours || op->fails ||
          player_reject(player, "no os-reserve has mapped all of this range");
 }
@@ -123,8 +123,8 @@ static void pop(struct player *player, struct holding *holding, void *kept) {
 static void note_mapping(struct player *player, const struct step *step, uintptr_t base) {
   const struct op *op = step->op;
   player->displacements[op->text] = base - (op->address + player->shift.address);
-  page_table_set(player->mapped_places, MIN(base, step->address - op->rounding),
-                 base + step->bytes + op->alignment, PAGES_RESERVED);
+  spans_add(player->mapped_places, (struct span){MIN(base, step->address - op->rounding),
+                                                 base + step->bytes + op->alignment});
 }
 
 void update_holdings(struct player *player, const struct step *step, void *made, void *kept) {
@@ -146,12 +146,6 @@ void update_holdings(struct player *player, const struct step *step, void *made,
   }
 }
 
-static void add_mapped_places(struct page_table *to, const struct page_table *from) {
-  for (uintptr_t at = 0; at != UINTPTR_MAX; at = page_run_end(from, at))
-    if (page_state_at(from, at) != PAGES_UNMAPPED)
-      page_table_set(to, at, page_run_end(from, at), PAGES_RESERVED);
-}
-
 void lend_holdings(const struct player *player, struct player *thread) {
   for (guint i = 0; i < player->scenario->object_names->len; i++)
     thread->holdings[i] = (struct holding){.newest = player->holdings[i].newest,
@@ -159,7 +153,7 @@ void lend_holdings(const struct player *player, struct player *thread) {
                                            .is_borrowed = player->holdings[i].newest.pointer};
   memcpy(thread->displacements, player->displacements,
          player->scenario->region_addresses->len * sizeof *player->displacements);
-  add_mapped_places(thread->mapped_places, player->mapped_places);
+  spans_add_all(thread->mapped_places, player->mapped_places);
 }
 
 void collect_holdings(struct player *player, struct player *thread) {
@@ -171,5 +165,5 @@ void collect_holdings(struct player *player, struct player *thread) {
     if (from->newest.pointer) push(player, to, from->newest);
     if (from->newest.pointer && !from->is_live) pop(player, to, from->kept);
   }
-  add_mapped_places(player->mapped_places, thread->mapped_places);
+  spans_add_all(player->mapped_places, thread->mapped_places);
 }

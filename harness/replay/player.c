@@ -11,7 +11,7 @@ void player_init(struct player *player, struct backend *backend, const struct ob
       .outcome = outcome_new(),
       .holdings = g_new0(struct holding, scenario->object_names->len),
       .displacements = g_new0(uint64_t, scenario->region_addresses->len),
-      .mapped_places = page_table_new(),
+      .mapped_places = spans_new(),
       .printed = g_string_new(NULL),
       .has_failed = g_new0(bool, scenario->ops->len),
   };
@@ -22,7 +22,7 @@ struct outcome *player_finish(struct player *player) {
     if (player->holdings[i].older) g_array_unref(player->holdings[i].older);
   g_free(player->holdings);
   g_free(player->displacements);
-  page_table_free(player->mapped_places);
+  g_array_unref(player->mapped_places);
   g_string_free(player->printed, TRUE);
   g_free(player->damage.text);
   g_free(player->has_failed);

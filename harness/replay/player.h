@@ -3,7 +3,7 @@
 #define SCN_REPLAY_PLAYER_H
 
 #include "replay/replay.h"
-#include "support/page_table.h"
+#include "support/spans.h"
 
 /* A block, an arena or a file. */
 struct instance {
@@ -45,7 +45,7 @@ struct player {
 
   struct holding *holdings; /* by object number */
   uint64_t *displacements;  /* by op.region: how far from its planned place a region was mapped */
-  struct page_table *mapped_places; /* all that an os-reserve has had */
+  spans_t *mapped_places;   /* all that an os-reserve has had */
   struct batch batch;
   GString *printed;   /* by the last report or pp */
   bool lacks_printed; /* that one was not available */

@@ -69,6 +69,13 @@ uint64_t spans_next_edge(const spans_t *set, uint64_t address) {
   return next.start > address ? next.start : next.end;
 }
 
+uint64_t spans_first_difference(const spans_t *a, const spans_t *b) {
+  uint64_t address = 0;
+  while (address != UINT64_MAX && spans_hold(a, address) == spans_hold(b, address))
+    address = MIN(spans_next_edge(a, address), spans_next_edge(b, address));
+  return address;
+}
+
 spans_t *spans_within(const spans_t *set, struct span span) {
   spans_t *part = spans_new();
   for (guint i = first_reaching(set, span.start); i < set->len; i++) {
@@ -84,4 +91,9 @@ uint64_t spans_bytes(const spans_t *set) {
   uint64_t bytes = 0;
   for (size_t i = 0; i < set->len; i++) bytes += span_bytes(spans_at(set, i));
   return bytes;
+}
+
+uint64_t spans_bytes_within(const spans_t *set, struct span span) {
+  g_autoptr(spans_t) part = spans_within(set, span);
+  return spans_bytes(part);
 }

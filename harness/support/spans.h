@@ -36,9 +36,12 @@ void spans_keep_only(spans_t *set, const spans_t *others);
 bool spans_hold(const spans_t *set, uint64_t address);
 /* The next address above `address` at which a span starts or ends, or UINT64_MAX. */
 uint64_t spans_next_edge(const spans_t *set, uint64_t address);
+/* The lowest address that only one of the two holds, or UINT64_MAX. */
+uint64_t spans_first_difference(const spans_t *a, const spans_t *b);
 
 /* The part of the set that lies in `span`, as a new set. */
 spans_t *spans_within(const spans_t *set, struct span span);
 uint64_t spans_bytes(const spans_t *set);
+uint64_t spans_bytes_within(const spans_t *set, struct span span);
 
 #endif

@@ -1,6 +1,6 @@
 /* The table against one state for each address. */
+#include "backends/reference/embedding/page_table.h"
 #include "scenario_text.h"
-#include "support/page_table.h"
 
 enum { ADDRESSES = 24, ROUNDS = 2000 };
 

@@ -199,7 +199,7 @@ struct backend *reference_backend_new(const struct scenario *scenario, const nmt
   self->backend =
       (struct backend){.functions = &functions, .scenario = scenario, .profile = profile};
   self->space.pages = page_table_new();
-  self->touched = page_table_new();
+  self->touched = spans_new();
   self->explanation = g_string_new(NULL);
   self->arenas = g_hash_table_new_full(NULL, NULL, destroy_arena, g_free);
 
@@ -234,7 +234,7 @@ const char *reference_backend_free(struct backend *backend) {
   guarded_heap_clear(&backend->heap);
   record_heap_clear(&self->records);
   page_table_free(self->space.pages);
-  page_table_free(self->touched);
+  g_array_unref(self->touched);
   g_string_free(self->console.standard_error, TRUE);
   g_free(self->stray_pages);
   g_string_free(self->explanation, TRUE);

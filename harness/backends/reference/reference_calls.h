@@ -12,7 +12,7 @@ struct reference {
   nmt_allocator heap;
   struct record_heap records;
   struct address_space space; /* that the nmt_os_ wrappers map in */
-  struct page_table *touched; /* the pages of stacks that are resident */
+  spans_t *touched;           /* the pages of stacks that are resident */
   struct console console;
   const char *broken_rule; /* that the last `validate` found */
   char *stray_pages;       /* what the last validation found */

@@ -20,7 +20,7 @@ nmt_status touch_pages(struct reference *self, const struct step *step) {
   uintptr_t end = step->address + step->bytes;
   if (end < step->address || page_states_in(stacks, step->address, end) & PAGES_UNMAPPED)
     return NMT_ERR_NOT_A_STACK;
-  page_table_set(self->touched, step->address, end, PAGES_COMMITTED);
+  spans_add(self->touched, (struct span){step->address, end});
   return NMT_OK;
 }
 
@@ -28,20 +28,17 @@ void forget_released_pages(struct reference *self, const struct step *step) {
   enum verb verb = step->op->verb;
   if (verb != VERB_THREAD_END && verb != VERB_RELEASE && verb != VERB_UNCOMMIT) return;
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
-  if (self->touched->mapped->len > 0 && step->bytes > 0)
-    page_table_set(self->touched, step->address, step->address + step->bytes, PAGES_UNMAPPED);
+  spans_remove(self->touched, span_of(step->address, step->bytes));
 }
 
 void commit_resident_pages(struct reference *self) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
-  if (self->touched->mapped->len == 0) return;
+  if (self->touched->len == 0) return;
   g_autoptr(page_table_t) stacks = stack_pages(self->tracker);
   set_running_call(&(struct call){.reference = self, .site = &(nmt_stack){{0}}});
   for (uintptr_t at = 0, end = 0; at != UINTPTR_MAX; at = end) {
-    end = MIN(page_run_end(self->touched, at), page_run_end(stacks, at));
-    if (page_state_at(self->touched, at) == PAGES_UNMAPPED ||
-        page_state_at(stacks, at) != PAGES_RESERVED)
-      continue;
+    end = MIN(spans_next_edge(self->touched, at), page_run_end(stacks, at));
+    if (!spans_hold(self->touched, at) || page_state_at(stacks, at) != PAGES_RESERVED) continue;
     end = MIN(end, at + nmt_region_bytes_from(self->tracker, at)); /* stacks may adjoin */
     if (nmt_record_commit(self->tracker, at, end - at) != NMT_OK) g_error("out of memory");
   }

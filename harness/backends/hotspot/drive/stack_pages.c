@@ -4,13 +4,13 @@
  * its pages have 4K on every machine. So HotSpot's own probe runs, and its questions to the system
  * are answered here. */
 #include "backends/hotspot/drive/drive.h"
-#include "support/page_table.h"
+#include "support/spans.h"
 
 #include <errno.h>
 #include <unistd.h>
 
 static GMutex lock;
-static struct page_table *touched; /* NULL until a page is */
+static spans_t *touched; /* NULL until a page is */
 static int mincore_errno;
 static bool has_failed;
 
@@ -29,8 +29,8 @@ static int list_resident_pages(word start, size_t bytes, unsigned char *is_resid
   }
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
   for (word at = start, run_end = 0; at < start + bytes; at = run_end) {
-    run_end = MIN(page_run_end(touched, at), start + bytes);
-    memset(is_resident + (at - start) / PAGE_BYTES, page_state_at(touched, at) != PAGES_UNMAPPED,
+    run_end = MIN(spans_next_edge(touched, at), start + bytes);
+    memset(is_resident + (at - start) / PAGE_BYTES, spans_hold(touched, at),
            (run_end - at + PAGE_BYTES - 1) / PAGE_BYTES);
   }
   return 0;
@@ -40,7 +40,7 @@ static bool has_resident_page(word start, word bytes) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
   word first = start - start % PAGE_BYTES;
   word end = (start + bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
-  return first < end && page_states_in(touched, first, end) != PAGES_UNMAPPED;
+  return first < end && spans_bytes_within(touched, (struct span){first, end}) > 0;
 }
 
 /* A stack may have hundreds of gigabytes, so one with no resident page is not probed. */
@@ -58,18 +58,16 @@ const struct redirection stack_pages_redirections[] = {
     NO_MORE_REDIRECTIONS,
 };
 
-static void set_pages(word address, word bytes, enum page_state state) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-  if (address + bytes <= address) return;
-  page_table_set(touched, address, address + bytes, state);
-}
-
 struct step_result drive_touch(const struct step *step) {
-  if (!touched) touched = page_table_new();
-  set_pages(step->address, step->bytes, PAGES_COMMITTED);
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+  if (!touched) touched = spans_new();
+  struct span pages = span_of(step->address, step->bytes);
+  if (pages.start < pages.end) spans_add(touched, pages);
   return step_status(NMT_OK);
 }
 
 void forget_touched_pages(word address, word bytes) {
-  if (touched) set_pages(address, bytes, PAGES_UNMAPPED);
+  if (!touched) return;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+  spans_remove(touched, span_of(address, bytes));
 }

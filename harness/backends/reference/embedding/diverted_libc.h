@@ -6,7 +6,7 @@
 #ifndef SCN_REFERENCE_EMBEDDING_DIVERTED_LIBC_H
 #define SCN_REFERENCE_EMBEDDING_DIVERTED_LIBC_H
 
-#include "support/page_table.h"
+#include "backends/reference/embedding/page_table.h"
 
 #include <setjmp.h>
 

@@ -1,4 +1,4 @@
-#include "support/page_table.h"
+#include "backends/reference/embedding/page_table.h"
 
 struct page_table *page_table_new(void) {
   struct page_table *table = g_new(struct page_table, 1);
@@ -38,10 +38,7 @@ void page_table_set(struct page_table *table, uintptr_t start, uintptr_t end,
 
 bool page_tables_differ(const struct page_table *a, const struct page_table *b,
                         uintptr_t *address) {
-  for (*address = 0; *address < UINTPTR_MAX;) {
-    if (page_state_at(a, *address) != page_state_at(b, *address)) return true;
-    uintptr_t end_in_a = page_run_end(a, *address), end_in_b = page_run_end(b, *address);
-    *address = MIN(end_in_a, end_in_b);
-  }
-  return false;
+  *address = MIN(spans_first_difference(a->mapped, b->mapped),
+                 spans_first_difference(a->committed, b->committed));
+  return *address != UINTPTR_MAX;
 }

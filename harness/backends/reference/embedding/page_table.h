@@ -1,6 +1,6 @@
 /* The state of each page of an address space. Not thread-safe. */
-#ifndef SCN_SUPPORT_PAGE_TABLE_H
-#define SCN_SUPPORT_PAGE_TABLE_H
+#ifndef SCN_REFERENCE_EMBEDDING_PAGE_TABLE_H
+#define SCN_REFERENCE_EMBEDDING_PAGE_TABLE_H
 
 #include "support/spans.h"
 
