@@ -2,12 +2,11 @@
 #include "commands/commands.h"
 #include "record/session.h"
 #include "support/output_file.h"
+#include "support/text_file.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <unistd.h>
-
-enum { MEGABYTE = 1 << 20 };
 
 /* What is said of the JVMs is kept until the command has ended, so that it follows their output. */
 struct verdict {

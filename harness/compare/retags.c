@@ -52,10 +52,6 @@ static void note_stack(GHashTable *paths, GHashTable *stacks, const nmt_report *
   if (path->len > 0) g_hash_table_add(stacks, g_strdup(path->str));
 }
 
-static int by_text(const void *left, const void *right) {
-  return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 /* NULL if the other side has them all. */
 static char *own_tags(const struct tags_by_side *tags, enum side side) {
   g_autoptr(GPtrArray) own = g_ptr_array_new();
@@ -63,7 +59,7 @@ static char *own_tags(const struct tags_by_side *tags, enum side side) {
     if (!g_ptr_array_find(tags->of[!side], tags->of[side]->pdata[i], NULL))
       g_ptr_array_add(own, tags->of[side]->pdata[i]);
   if (own->len == 0) return NULL;
-  g_ptr_array_sort(own, by_text);
+  sort_strings(own);
   g_ptr_array_add(own, NULL);
   return g_strjoinv(" and ", (char **)own->pdata);
 }

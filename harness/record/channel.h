@@ -97,6 +97,7 @@ struct message {
   uint64_t result; /* until the function has returned, an address in its thread's stack */
   pid_t thread;
 };
+enum { MESSAGE_WORDS = sizeof(struct message) / sizeof(uint64_t) };
 
 enum answer { ANSWER_FOLLOW_THE_PLAN, ANSWER_GO_ALONE, ANSWER_STOP };
 

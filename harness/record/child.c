@@ -8,8 +8,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SIGNALLED_STATUS = 128 };
-
 static const int passed_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 
 /* Nothing tells scn whether a signal was for it alone or for its whole process group, in which case

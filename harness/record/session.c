@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 enum {
-  MESSAGE_WORDS = sizeof(struct message) / sizeof(uint64_t),
   MILLISECONDS_BETWEEN_SEARCHES = 250,
 };
 

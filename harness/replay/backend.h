@@ -126,6 +126,8 @@ struct all_figures {
 void read_all_figures(struct backend *backend, struct all_figures *figures);
 /* Names the first figure that a refused operation has moved, or is NULL. The caller frees it. */
 char *describe_moved_figure(struct backend *backend, const struct all_figures *before);
+/* Likewise for an invariant of the tracker. */
+char *describe_broken_invariant(struct backend *backend);
 
 /* stand_ins.c */
 /* Of the block that the step points into. */

@@ -26,3 +26,8 @@ char *describe_moved_figure(struct backend *backend, const struct all_figures *b
                                after.of[tag][figure]);
   return NULL;
 }
+
+char *describe_broken_invariant(struct backend *backend) {
+  const char *rule = backend->functions->validate(backend);
+  return rule ? g_strconcat("after this, an invariant is broken: ", rule, NULL) : NULL;
+}

@@ -96,3 +96,9 @@ char *size_text(uint64_t bytes) {
   for (; bytes > 0 && bytes % 1024 == 0 && unit + 1 < G_N_ELEMENTS(units); unit++) bytes /= 1024;
   return g_strdup_printf("%" G_GUINT64_FORMAT "%s", bytes, units[unit]);
 }
+
+static int by_text(const void *left, const void *right) {
+  return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+void sort_strings(GPtrArray *strings) { g_ptr_array_sort(strings, by_text); }

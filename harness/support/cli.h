@@ -11,6 +11,8 @@ enum exit_status {
   EXIT_BAD_INPUT = 2,
   EXIT_ALL_SKIPPED = 77
 };
+/* A shell gives this plus the number, for a process that a signal has ended. */
+enum { SIGNALLED_STATUS = 128 };
 
 #define SCN_ERROR g_quark_from_static_string("scn")
 /* Returns false. A message is complete: it names its place, and ends in no newline. */
@@ -41,6 +43,9 @@ const char *colour(enum colour which);
 
 /* As a scenario would write it: "64K" where a unit fits exactly. The caller frees it. */
 char *size_text(uint64_t bytes);
+
+/* By strcmp. */
+void sort_strings(GPtrArray *strings);
 
 /* "s", unless the count is 1. */
 static inline const char *plural(size_t count) { return count == 1 ? "" : "s"; }

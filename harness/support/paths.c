@@ -9,16 +9,12 @@ char *real_path(const char *path) {
   return real ? real : g_canonicalize_filename(path, NULL);
 }
 
-static int compare_names(const void *a, const void *b) {
-  return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GPtrArray *names_in(const char *folder, GError **error) {
   GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GDir) directory = g_dir_open(folder, 0, error);
   for (const char *name = NULL; directory && (name = g_dir_read_name(directory));)
     g_ptr_array_add(names, g_strdup(name));
-  g_ptr_array_sort(names, compare_names);
+  sort_strings(names);
   return names;
 }
 

@@ -2,8 +2,7 @@
 #ifndef SCN_SUPPORT_PATHS_H
 #define SCN_SUPPORT_PATHS_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "support/cli.h"
 
 /* The whole path, if it does not end so. */
 char *without_suffix(const char *path, const char *suffix);

@@ -215,10 +215,6 @@ static bool await_change(struct backend *backend) {
   return true;
 }
 
-static int by_text(const void *left, const void *right) {
-  return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 /* What a JVM did before a replay stopped depends on when it was killed, so that is not stored. */
 static void note_findings(struct outcome *outcome, const struct scenario *scenario, uint32_t java,
                           const GPtrArray *findings) {
@@ -233,7 +229,7 @@ static void note_findings(struct outcome *outcome, const struct scenario *scenar
   }
   if (summaries->len > 0) outcome_add_failure(outcome, java, "broken law", message->str);
   if (summaries->len == 0) g_ptr_array_add(summaries, g_strdup("the laws hold"));
-  g_ptr_array_sort(summaries, by_text);
+  sort_strings(summaries);
   for (guint i = 0; i < summaries->len && !outcome->stopped; i++)
     outcome_add_event(outcome, scenario, java, EVENT_FOUND, summaries->pdata[i]);
 }

@@ -15,12 +15,7 @@
 #define ATTACH_SOCKET "/tmp/.java_pid%d"
 #define COUNTERS_FILE "/tmp/hsperfdata_%s/%d"
 
-enum {
-  PAUSE_MICROSECONDS = 2000,
-  POLL_MILLISECONDS = 200,
-  SIGNALLED_STATUS = 128,
-  LEASE_DESCRIPTOR = 3
-};
+enum { PAUSE_MICROSECONDS = 2000, POLL_MILLISECONDS = 200, LEASE_DESCRIPTOR = 3 };
 
 static void confine(G_GNUC_UNUSED void *unused) {
   setpgid(0, 0);

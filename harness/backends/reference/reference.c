@@ -107,9 +107,7 @@ static char *check_embedded_step(struct backend *backend, const struct step *ste
   /* A later release would hide pages that were wrong for a while. */
   if (!backend->scenario->embeds[EMBED_MAPPINGS] || op_family(step->op) != FAMILY_REGION)
     return NULL;
-  const char *broken_rule = backend->functions->validate(backend);
-  return broken_rule ? g_strconcat("after this, an invariant is broken: ", broken_rule, NULL)
-                     : NULL;
+  return describe_broken_invariant(backend);
 }
 
 static struct step_result lacks_own_tag(void) {

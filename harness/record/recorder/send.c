@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MESSAGE_WORDS = sizeof(struct message) / sizeof(uint64_t), NAP_MICROSECONDS = 200 };
+enum { NAP_MICROSECONDS = 200 };
 
 pthread_mutex_t order = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 

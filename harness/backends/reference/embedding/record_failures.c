@@ -12,10 +12,7 @@ static char *describe_bad_try(struct backend *backend, const struct step *step,
   if (result->status != NMT_ERR_OUT_OF_MEMORY || (step->printed && step->printed->len > 0))
     return g_strdup_printf("the tracker went on without its record number %zu", nth);
   char *moved = describe_moved_figure(backend, before);
-  if (moved) return moved;
-  const char *broken_rule = backend->functions->validate(backend);
-  return broken_rule ? g_strconcat("after this, an invariant is broken: ", broken_rule, NULL)
-                     : NULL;
+  return moved ? moved : describe_broken_invariant(backend);
 }
 
 struct step_result call_past_every_failure(struct backend *backend, struct record_heap *records,
