@@ -1,6 +1,7 @@
 #include "commands/commands.h"
 #include "commands/single.h"
 #include "export/jtreg.h"
+#include "hotspot/releases.h"
 
 enum exit_status command_export(char **arguments) {
   g_auto(single_t) single = {0};
@@ -19,7 +20,7 @@ enum exit_status command_export(char **arguments) {
   if (operands && !is_jtreg) return usage_error("name the format: scn export --jtreg FILE");
   enum exit_status status = single_open(&single, operands);
   if (status != EXIT_PASSED) return status;
-  if (nmt_profile_release(single.profile) < 17)
+  if (nmt_profile_release(single.profile) < FIRST_RELEASE_WITH_WHITEBOX)
     return usage_error(
         "a test needs jdk.test.whitebox.WhiteBox, which %s lacks; name a later --profile",
         nmt_profile_name(single.profile));

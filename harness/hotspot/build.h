@@ -5,6 +5,7 @@
 
 #include "hotspot/layout.h"
 #include "hotspot/library.h"
+#include "hotspot/releases.h"
 
 #include <sys/types.h>
 

@@ -8,8 +8,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { FIRST_RELEASE_OF_ONE_LAYOUT = 21 };
-
 /* HotSpot's functions take and return integers and pointers, each of which fits a word. */
 typedef uintptr_t word;
 

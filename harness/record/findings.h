@@ -29,7 +29,6 @@ enum law {
 #define DUMP_BUFFER_DEFECT "The buffer of a dump has no tag"
 #define DETACHED_THREAD_DEFECT "A thread that detaches keeps its stack"
 #define ARCHIVE_HOLE_DEFECT "A rejected archive leaves a hole"
-enum { LAST_RELEASE_WITH_ARCHIVE_HOLES = 24 };
 
 /* What the ranges of one finding have in common. */
 struct law_case {

@@ -5,8 +5,6 @@
 
 #include <errno.h>
 
-enum { OLDEST_RELEASE = 17 };
-
 enum {
   ALL = FOR_RECORDING | FOR_REGIONS_ONLY | FOR_AUDIT,
   RECORDINGS = FOR_RECORDING | FOR_REGIONS_ONLY,
@@ -98,9 +96,9 @@ static uintptr_t decode_constant(pid_t pid, const struct symbol *function) {
 }
 
 static bool can_be_followed(const struct build *jvm, GError **error) {
-  if (jvm->release < OLDEST_RELEASE)
+  if (jvm->release < FIRST_RELEASE_TO_FOLLOW)
     return set_error(error, "it is JDK %s, and %d or later is needed", jvm->version,
-                     OLDEST_RELEASE);
+                     FIRST_RELEASE_TO_FOLLOW);
   if (jvm->has_asserts) return set_error(error, "it is a debug build, which only --jvm takes");
   return jvm->tag_count <= MOST_JVM_TAGS ||
          set_error(error, "it has %zu tags, and at most %d fit", jvm->tag_count, MOST_JVM_TAGS);

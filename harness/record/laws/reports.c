@@ -2,9 +2,6 @@
 #include "record/laws/laws.h"
 #include "report/outline.h"
 
-/* Before it, a report reads its total apart from its categories (JDK-8298992). */
-enum { FIRST_RELEASE_WITH_EXACT_TOTALS = 23 };
-
 struct report_state {
   char *problem; /* the first */
   unsigned right_reports, wrong_reports;

@@ -3,8 +3,6 @@
 #include "record/laws/laws.h"
 #include "record/process.h"
 
-enum { LAST_RELEASE_THAT_KEEPS_DETACHED_STACKS = 24 };
-
 struct thread {
   uint64_t stack_pointer; /* 0 unless it is in the JVM */
   bool has_told;          /* of its stack, since it last left the JVM */

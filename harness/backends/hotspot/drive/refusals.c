@@ -56,7 +56,6 @@ static nmt_stack read_frames(const char *console) {
 }
 
 void read_damage(const char *console, struct damage *damage) {
-  enum { FIRST_RELEASE_TO_NAME_THE_SITE = 26 };
   const char *place = strstr(console, "corruption at: ");
   if (!place) return;
   g_free(damage->text);

@@ -4,6 +4,7 @@
 #include "backends/hotspot/process/exchange.h"
 #include "backends/hotspot/process/locate.h"
 #include "backends/live/live.h"
+#include "hotspot/releases.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -186,7 +187,8 @@ static struct outcome *outcome_of_death(const struct jvm *jvm, const struct scen
 }
 
 const char *jvm_why_not_live(const struct jvm *jvm) {
-  if (nmt_profile_release(jvm->profile) < 17) return "it is live, so it needs JDK 17 or later";
+  if (nmt_profile_release(jvm->profile) < FIRST_RELEASE_TO_FOLLOW)
+    return "it is live, so it needs JDK 17 or later";
   if (jvm->has_asserts) return "it is live, and the recorder does not follow a debug build";
   return jvm->home ? NULL : "it is live, so it needs a whole JDK, and not only its library";
 }
