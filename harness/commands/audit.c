@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* What is said of the JVMs is kept until the command has ended, so that it follows their output. */
-struct verdict {
+struct account {
   char *folder;
   GString *text;
   size_t findings, new_findings, checked_jvms;
@@ -17,8 +17,8 @@ struct verdict {
   GError *error;   /* the first */
 };
 
-static void keep_error(struct verdict *verdict, GError **error) {
-  if (!verdict->error) verdict->error = g_steal_pointer(error);
+static void keep_error(struct account *account, GError **error) {
+  if (!account->error) account->error = g_steal_pointer(error);
 }
 
 /* Only files that an audit would have written are taken for its own. */
@@ -33,30 +33,30 @@ static bool prepare_folder(const char *folder) {
   return entries;
 }
 
-static void append_finding(struct verdict *verdict, const struct finding *finding,
+static void append_finding(struct account *account, const struct finding *finding,
                            const struct build *jvm) {
   g_autofree char *description = finding_description(finding);
   g_autofree char *scenario = finding_scenario(finding, jvm);
-  verdict->new_findings += !finding->what.known_defect;
-  g_string_append_printf(verdict->text, "\n%zu. %s", ++verdict->findings, description);
+  account->new_findings += !finding->what.known_defect;
+  g_string_append_printf(account->text, "\n%zu. %s", ++account->findings, description);
   if (!scenario) return;
-  g_string_append(verdict->text, "  The operations that led there:\n");
+  g_string_append(account->text, "  The operations that led there:\n");
   for (const char *line = scenario, *end = NULL; (end = strchr(line, '\n')); line = end + 1)
-    g_string_append_printf(verdict->text, "    %.*s\n", (int)(end - line), line);
-  if (!verdict->folder) return;
-  g_autofree char *path = g_strdup_printf("%s/finding-%zu.scn", verdict->folder, verdict->findings);
+    g_string_append_printf(account->text, "    %.*s\n", (int)(end - line), line);
+  if (!account->folder) return;
+  g_autofree char *path = g_strdup_printf("%s/finding-%zu.scn", account->folder, account->findings);
   g_autoptr(GError) error = NULL;
   if (write_output_file(path, scenario, strlen(scenario), &error))
-    g_string_append_printf(verdict->text, "  Saved as %s\n", path);
-  keep_error(verdict, &error);
+    g_string_append_printf(account->text, "  Saved as %s\n", path);
+  keep_error(account, &error);
 }
 
-static void append_result(struct verdict *verdict, const struct audit_result *result,
+static void append_result(struct account *account, const struct audit_result *result,
                           const struct build *jvm) {
-  size_t count = result->findings->len, new_before = verdict->new_findings;
-  for (size_t i = 0; i < count; i++) append_finding(verdict, result->findings->pdata[i], jvm);
-  size_t known = count - (verdict->new_findings - new_before);
-  GString *text = verdict->text;
+  size_t count = result->findings->len, new_before = account->new_findings;
+  for (size_t i = 0; i < count; i++) append_finding(account, result->findings->pdata[i], jvm);
+  size_t known = count - (account->new_findings - new_before);
+  GString *text = account->text;
   g_string_append_printf(text,
                          "%s%zu finding%s in JDK %s, after %" PRIu64 " operation%s, %" PRIu64
                          " look%s at the kernel's map and %" PRIu64 " at the stacks",
@@ -76,13 +76,13 @@ static void append_result(struct verdict *verdict, const struct audit_result *re
                            resident, counted, resident - counted);
 }
 
-static void audit_jvm(struct verdict *verdict, struct session *session) {
+static void audit_jvm(struct account *account, struct session *session) {
   g_autoptr(GError) error = NULL;
   g_autoptr(audit_t) audit = audit_new(session, &error);
   for (struct live_event event; session_next(session, &event);)
     if (audit) audit_take_event(audit, &event);
   if (audit) audit_conclude(audit, &error);
-  keep_error(verdict, &error);
+  keep_error(account, &error);
   if (!audit) return;
   const struct seen_jvm *seen = session_followed_jvm(session);
   const struct audit_result *result = audit_result(audit);
@@ -92,10 +92,10 @@ static void audit_jvm(struct verdict *verdict, struct session *session) {
     return;
   }
   if (seen->number > 1)
-    g_string_append_printf(verdict->text, "\nJVM %u: %s\n", seen->number, seen->command);
-  append_result(verdict, result, session_jvm(session));
-  verdict->checked_jvms += result->looks > 0;
-  verdict->lost_a_jvm |= !result->has_shut_down && !seen->remark;
+    g_string_append_printf(account->text, "\nJVM %u: %s\n", seen->number, seen->command);
+  append_result(account, result, session_jvm(session));
+  account->checked_jvms += result->looks > 0;
+  account->lost_a_jvm |= !result->has_shut_down && !seen->remark;
 }
 
 static void name_unwatched_jvms(const struct session *session) {
@@ -108,15 +108,15 @@ static void name_unwatched_jvms(const struct session *session) {
   }
 }
 
-static enum exit_status conclude(const struct verdict *verdict, bool only_new, int command_status) {
-  if (verdict->error) return input_error(verdict->error);
-  if ((only_new ? verdict->new_findings : verdict->findings) > 0) return EXIT_CHECK_FAILED;
+static enum exit_status conclude(const struct account *account, bool only_new, int command_status) {
+  if (account->error) return input_error(account->error);
+  if ((only_new ? account->new_findings : account->findings) > 0) return EXIT_CHECK_FAILED;
   bool was_stopped = child_was_stopped(command_status);
   if (command_status != 0 && !was_stopped)
     return usage_error("the command failed with status %d, so this is no pass", command_status);
-  if (verdict->checked_jvms == 0)
+  if (account->checked_jvms == 0)
     return usage_error("no JVM's map could be checked, so this is no pass");
-  if (verdict->lost_a_jvm && !was_stopped)
+  if (account->lost_a_jvm && !was_stopped)
     return usage_error("a JVM crashed or was killed, so this is no pass");
   return EXIT_PASSED;
 }
@@ -145,14 +145,14 @@ enum exit_status command_audit(char **arguments) {
   g_autoptr(session_t) session = session_open(FOR_AUDIT, EVERY_JVM, &error);
   if (!session || !child_start(session, command, &error)) return input_error(error);
   g_autoptr(GString) text = g_string_new(NULL);
-  struct verdict verdict = {folder, .text = text};
-  while (session_next_jvm(session, &error)) audit_jvm(&verdict, session);
-  keep_error(&verdict, &error);
+  struct account account = {folder, .text = text};
+  while (session_next_jvm(session, &error)) audit_jvm(&account, session);
+  keep_error(&account, &error);
   int command_status = child_finish(session);
   name_unwatched_jvms(session);
   fputs(text->str, stdout);
   fflush(stdout);
-  enum exit_status status = conclude(&verdict, only_new, command_status);
-  g_clear_error(&verdict.error);
+  enum exit_status status = conclude(&account, only_new, command_status);
+  g_clear_error(&account.error);
   return status;
 }

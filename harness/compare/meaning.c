@@ -5,19 +5,19 @@
 #include "report/outline.h"
 
 /* One statement in one place, and how often each side makes it. */
-struct claim {
+struct statement {
   const char *lines[SIDES];
   guint counts[SIDES];
 };
 
 /* A statement that owns others. The same one may be made twice. */
 struct owner {
-  const struct claim *claim;
+  const struct statement *statement;
   guint occurrence;
 };
 
 struct proof {
-  GHashTable *claims; /* of both sides, by their owner and gist */
+  GHashTable *statements; /* of both sides, by their owner and gist */
   enum side side;
 };
 
@@ -44,16 +44,17 @@ static void put_reserved_before_committed(GString *gist) {
 }
 
 /* A statement may move among the others of its owner. */
-static struct owner add_claim(struct proof *proof, struct owner owner, const char *line,
-                              GString *gist) {
+static struct owner add_statement(struct proof *proof, struct owner owner, const char *line,
+                                  GString *gist) {
   put_reserved_before_committed(gist);
   g_autofree char *key =
-      g_strdup_printf("%p %u %s", (const void *)owner.claim, owner.occurrence, gist->str);
-  struct claim *claim = g_hash_table_lookup(proof->claims, key);
-  if (!claim)
-    g_hash_table_insert(proof->claims, g_steal_pointer(&key), claim = g_new0(struct claim, 1));
-  claim->lines[proof->side] = line;
-  return (struct owner){claim, claim->counts[proof->side]++};
+      g_strdup_printf("%p %u %s", (const void *)owner.statement, owner.occurrence, gist->str);
+  struct statement *statement = g_hash_table_lookup(proof->statements, key);
+  if (!statement)
+    g_hash_table_insert(proof->statements, g_steal_pointer(&key),
+                        statement = g_new0(struct statement, 1));
+  statement->lines[proof->side] = line;
+  return (struct owner){statement, statement->counts[proof->side]++};
 }
 
 static bool is_subheading(const GString *gist) {
@@ -80,19 +81,19 @@ static void add_category(struct proof *proof, struct owner heading, const struct
     g_autoptr(GString) gist = gist_of(start, end);
     if (!own_tag) {
       own_tag = g_strdup_printf("tag %.*s", (int)(second_item(gist->str) - gist->str), gist->str);
-      subheading = category = add_claim(proof, heading, start, gist);
+      subheading = category = add_statement(proof, heading, start, gist);
     } else if (is_subheading(gist)) {
-      subheading = add_claim(proof, category, start, gist);
+      subheading = add_statement(proof, category, start, gist);
     } else {
       g_string_replace(gist, own_tag, "", 1); /* it adds nothing to repeat the category's tag */
-      add_claim(proof, subheading, start, gist);
+      add_statement(proof, subheading, start, gist);
     }
   }
 }
 
 /* Categories, regions and sites may move under their heading, and commits under their region. Any
  * other line keeps its place, as it owns the next of its like. */
-static void add_claims(struct proof *proof, const GPtrArray *blocks) {
+static void add_statements(struct proof *proof, const GPtrArray *blocks) {
   struct owner fixed = {0}, heading = {0}, region = {0};
   for (const struct block *block = blocks->pdata[0]; block; block = block->next) {
     g_autoptr(GString) gist = gist_of(block->text, block->end);
@@ -100,28 +101,29 @@ static void add_claims(struct proof *proof, const GPtrArray *blocks) {
     if (block->shape == SHAPE_CATEGORY && strstr(gist->str, "reserved ")) {
       add_category(proof, heading, block);
     } else if (block->shape == SHAPE_RANGE && strstr(gist->str, GIST_TAG) == NULL) {
-      add_claim(proof, region, block->text, gist);
+      add_statement(proof, region, block->text, gist);
     } else if (block->shape >= SHAPE_RANGE) {
-      region = add_claim(proof, heading, block->text, gist);
+      region = add_statement(proof, heading, block->text, gist);
     } else {
-      region = fixed = add_claim(proof, fixed, block->text, gist);
+      region = fixed = add_statement(proof, fixed, block->text, gist);
       if (!g_ascii_isspace(*block->text)) heading = fixed;
     }
   }
 }
 
 bool same_meaning(const GPtrArray *old, const GPtrArray *new, const char *lines[SIDES]) {
-  g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-  add_claims(&(struct proof){claims, SIDE_OLD}, old);
-  add_claims(&(struct proof){claims, SIDE_NEW}, new);
+  g_autoptr(GHashTable) statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+  add_statements(&(struct proof){statements, SIDE_OLD}, old);
+  add_statements(&(struct proof){statements, SIDE_NEW}, new);
   lines[SIDE_OLD] = lines[SIDE_NEW] = NULL;
   GHashTableIter each;
-  g_hash_table_iter_init(&each, claims);
+  g_hash_table_iter_init(&each, statements);
   for (void *value = NULL; g_hash_table_iter_next(&each, NULL, &value);) {
-    const struct claim *claim = value;
-    if (claim->counts[SIDE_OLD] == claim->counts[SIDE_NEW]) continue;
-    enum side side = claim->counts[SIDE_OLD] > claim->counts[SIDE_NEW] ? SIDE_OLD : SIDE_NEW;
-    if (!lines[side] || claim->lines[side] < lines[side]) lines[side] = claim->lines[side];
+    const struct statement *statement = value;
+    if (statement->counts[SIDE_OLD] == statement->counts[SIDE_NEW]) continue;
+    enum side side =
+        statement->counts[SIDE_OLD] > statement->counts[SIDE_NEW] ? SIDE_OLD : SIDE_NEW;
+    if (!lines[side] || statement->lines[side] < lines[side]) lines[side] = statement->lines[side];
   }
   return !lines[SIDE_OLD] && !lines[SIDE_NEW];
 }

@@ -9,18 +9,18 @@
 /* Shrinking can get stuck, so more cases of a kind are tried until one comes out short. */
 enum { CASES_PER_KIND = 8, SHORT_ENOUGH = 7 };
 
-struct finding {
+struct kept_case {
   char *kind, *path, *summary;
   uint64_t operations;
   size_t cases;
 };
 
-static bool is_settled(const struct finding *finding) {
+static bool is_settled(const struct kept_case *finding) {
   return finding->cases >= CASES_PER_KIND || finding->operations <= SHORT_ENOUGH;
 }
 
 static void free_finding(void *item) {
-  struct finding *finding = item;
+  struct kept_case *finding = item;
   g_free(finding->kind);
   g_free(finding->path);
   g_free(finding->summary);
@@ -34,7 +34,7 @@ void findings_init(struct findings *findings, const char *folder) {
 
 void findings_clear(struct findings *findings) { g_ptr_array_unref(findings->list); }
 
-struct shrink_goal {
+struct same_trial {
   const struct trial_setup *setup;
   const struct trial *original;
 };
@@ -42,7 +42,7 @@ struct shrink_goal {
 /* A case near a known defect may fail in any way but a hang, and must not drift toward
  * another defect. Any other case must keep its kind of failure. */
 static bool still_fails(void *context, const char *text) {
-  const struct shrink_goal *goal = context;
+  const struct same_trial *goal = context;
   g_auto(trial_t) trial = run_trial(goal->setup, text);
   bool names_profile = g_str_has_prefix(text, "profiles ");
   if (!names_profile || !trial.kind || (trial.risked & ~goal->original->risked)) return false;
@@ -50,9 +50,9 @@ static bool still_fails(void *context, const char *text) {
                                 : g_str_equal(trial.kind, goal->original->kind);
 }
 
-static struct finding *find(const struct findings *findings, const char *kind) {
+static struct kept_case *find(const struct findings *findings, const char *kind) {
   for (size_t i = 0; i < findings->list->len; i++) {
-    struct finding *finding = g_ptr_array_index(findings->list, i);
+    struct kept_case *finding = g_ptr_array_index(findings->list, i);
     if (g_str_equal(finding->kind, kind)) return finding;
   }
   return NULL;
@@ -96,7 +96,7 @@ static bool write_finding(const char *folder, const char *path, const GString *t
 }
 
 /* A finding that cannot be written is still shown. */
-static bool save(const struct findings *findings, struct finding *finding,
+static bool save(const struct findings *findings, struct kept_case *finding,
                  const struct trial_setup *setup, const GString *text, GError **error) {
   bool is_saved = write_finding(findings->folder, finding->path, text, error);
   GString *summary = g_string_new(NULL);
@@ -120,19 +120,19 @@ bool findings_add(struct findings *findings, const struct case_settings *setting
                   GError **error) {
   /* Each step in shrinking a hang waits out the time limit. A known defect has cheaper cases. */
   if (trial->risked && g_str_equal(trial->kind, HANG_KIND)) return true;
-  struct finding *finding = trial->risked ? NULL : find(findings, trial->kind);
+  struct kept_case *finding = trial->risked ? NULL : find(findings, trial->kind);
   if (finding && is_settled(finding)) return true;
   g_autofree char *shrunk =
-      shrink_text(text, still_fails, &(struct shrink_goal){setup, trial}, NULL);
+      shrink_text(text, still_fails, &(struct same_trial){setup, trial}, NULL);
   g_auto(trial_t) again = run_trial(setup, shrunk);
   const struct trial *last = again.kind ? &again : trial; /* a hang may not come back */
 
   const char *kind = last->risked ? defect_name(last->risked) : last->kind;
   finding = find(findings, kind);
   if (!finding) {
-    finding = g_new(struct finding, 1);
-    *finding = (struct finding){g_strdup(kind), free_path(findings->folder, kind, settings),
-                                .operations = UINT64_MAX};
+    finding = g_new(struct kept_case, 1);
+    *finding = (struct kept_case){g_strdup(kind), free_path(findings->folder, kind, settings),
+                                  .operations = UINT64_MAX};
     g_ptr_array_add(findings->list, finding);
   }
   bool is_shorter = last->operations < finding->operations;
@@ -146,5 +146,5 @@ bool findings_add(struct findings *findings, const struct case_settings *setting
 
 void findings_print(const struct findings *findings) {
   for (size_t i = 0; i < findings->list->len; i++)
-    printf("%s\n", ((const struct finding *)g_ptr_array_index(findings->list, i))->summary);
+    printf("%s\n", ((const struct kept_case *)g_ptr_array_index(findings->list, i))->summary);
 }

@@ -3,12 +3,12 @@
 #include "language/scenario.h"
 #include "language/verbs.h"
 
-static void clear_line(void *line) { g_free(((struct line *)line)->text); }
+static void clear_line(void *line) { g_free(((struct scenario_line *)line)->text); }
 
 static bool makes_object(const struct op *op) { return op->object && op_makes_name(op); }
 
 /* A name that is used again starts a new unit, as in a recording. */
-static void find_units(struct line *lines, const struct scenario *scenario) {
+static void find_units(struct scenario_line *lines, const struct scenario *scenario) {
   g_autofree unsigned *unit_of_object = g_new0(unsigned, scenario->object_names->len);
   g_autoptr(GArray) open_blocks = g_array_new(FALSE, FALSE, sizeof(unsigned));
   for (size_t i = 0; i < scenario->ops->len; i++) {
@@ -32,7 +32,8 @@ static char *first_word(const char *line) {
   return g_strndup(line, strcspn(line, " \t"));
 }
 
-static void find_kinds(struct line *lines, unsigned count, const struct scenario *scenario) {
+static void find_kinds(struct scenario_line *lines, unsigned count,
+                       const struct scenario *scenario) {
   g_autofree int *tags = g_new0(int, count);
   for (size_t i = 0; scenario && i < scenario->ops->len; i++)
     tags[op_line(scenario, scenario_op(scenario, i)) - 1] = (int)scenario_op(scenario, i)->tag;
@@ -52,17 +53,17 @@ static void find_kinds(struct line *lines, unsigned count, const struct scenario
 }
 
 GArray *split_into_lines(const char *text) {
-  GArray *lines = g_array_new(FALSE, FALSE, sizeof(struct line));
+  GArray *lines = g_array_new(FALSE, FALSE, sizeof(struct scenario_line));
   g_array_set_clear_func(lines, clear_line);
   for (const char *start = text; *start;) {
     const char *end = strchrnul(start, '\n');
-    struct line line = {g_strndup(start, (gsize)(end - start)),
-                        {[BY_LINE] = lines->len, [BY_UNIT] = lines->len}};
+    struct scenario_line line = {g_strndup(start, (gsize)(end - start)),
+                                 {[BY_LINE] = lines->len, [BY_UNIT] = lines->len}};
     g_array_append_val(lines, line);
     start = *end ? end + 1 : end;
   }
   g_autoptr(scenario_t) scenario = scenario_parse("", g_string_new(text), NULL);
-  if (scenario) find_units((struct line *)lines->data, scenario);
-  find_kinds((struct line *)lines->data, lines->len, scenario);
+  if (scenario) find_units((struct scenario_line *)lines->data, scenario);
+  find_kinds((struct scenario_line *)lines->data, lines->len, scenario);
   return lines;
 }

@@ -19,8 +19,8 @@ struct shrinker {
   unsigned changes;
 };
 
-static struct line *line_at(const struct shrinker *shrinker, size_t index) {
-  return &g_array_index(shrinker->lines, struct line, index);
+static struct scenario_line *line_at(const struct shrinker *shrinker, size_t index) {
+  return &g_array_index(shrinker->lines, struct scenario_line, index);
 }
 
 static bool has_given_up(const struct shrinker *shrinker) {
@@ -32,7 +32,7 @@ static bool has_given_up(const struct shrinker *shrinker) {
 static char *join(const struct shrinker *shrinker, enum grouping by, const bool *is_dropped) {
   GString *text = g_string_new(NULL);
   for (size_t i = 0; i < shrinker->lines->len; i++) {
-    const struct line *line = line_at(shrinker, i);
+    const struct scenario_line *line = line_at(shrinker, i);
     if (is_dropped && is_dropped[line->groups[by]]) continue;
     g_string_append_c(g_string_append(text, line->text), '\n');
   }
@@ -62,7 +62,7 @@ static bool try_removing(struct shrinker *shrinker, enum grouping by, const unsi
   /* The dropped lines move to the end, where the array frees them. */
   guint kept = 0;
   for (size_t i = 0; i < shrinker->lines->len; i++) {
-    struct line line = *line_at(shrinker, i);
+    struct scenario_line line = *line_at(shrinker, i);
     if (is_dropped[line.groups[by]]) continue;
     *line_at(shrinker, i) = *line_at(shrinker, kept);
     *line_at(shrinker, kept++) = line;
@@ -130,31 +130,32 @@ static void remove_a_pair(struct shrinker *shrinker) {
 }
 
 /* A way to make a line plainer. With no replacement, the match is a number to halve. */
-struct edit {
+struct substitution {
   const char *pattern, *replacement;
 };
 
 #define OUTSIDE_QUOTES "^(?:[^\"#]|\"[^\"]*\")*?\\K"
 #define VALUE_OF_KEY "\\s*=(?!=)\\s*(\"[^\"]*\"|\\S+)"
 
-static const struct edit drop_comment = {OUTSIDE_QUOTES "\\s*#.*", ""};
-static const struct edit drop_site = {"\\s+site" VALUE_OF_KEY, ""};
-static const struct edit drop_key = {"\\s+[a-z-]+" VALUE_OF_KEY, ""};
-static const struct edit drop_diff = {"\\.diff\\b", ""};
-static const struct edit use_test_tag = {"(?<=[\\s=])mt[a-z]+", "mtTest"};
-static const struct edit halve_rounds = {"^\\s*(repeat|together)\\s+\\K[1-9]\\d*", NULL};
-static const struct edit halve_size = {"^\\s*(malloc|realloc|arena-alloc)\\s+\\S+\\s+\\K[1-9]\\d*",
-                                       NULL};
+static const struct substitution drop_comment = {OUTSIDE_QUOTES "\\s*#.*", ""};
+static const struct substitution drop_site = {"\\s+site" VALUE_OF_KEY, ""};
+static const struct substitution drop_key = {"\\s+[a-z-]+" VALUE_OF_KEY, ""};
+static const struct substitution drop_diff = {"\\.diff\\b", ""};
+static const struct substitution use_test_tag = {"(?<=[\\s=])mt[a-z]+", "mtTest"};
+static const struct substitution halve_rounds = {"^\\s*(repeat|together)\\s+\\K[1-9]\\d*", NULL};
+static const struct substitution halve_size = {
+    "^\\s*(malloc|realloc|arena-alloc)\\s+\\S+\\s+\\K[1-9]\\d*", NULL};
 
-/* The line with the edit made at its first match from `*start` on, which it moves there; NULL if
- * there is none. */
-static char *edited(const char *line, const GRegex *regex, struct edit edit, int *start) {
+/* The line with the substitution made at its first match from `*start` on, which it moves there;
+ * NULL if there is none. */
+static char *substituted(const char *line, const GRegex *regex, struct substitution substitution,
+                         int *start) {
   g_autoptr(GMatchInfo) match = NULL;
   int end = 0;
   if (!g_regex_match_full(regex, line, -1, *start, 0, &match, NULL)) return NULL;
   g_match_info_fetch_pos(match, 0, start, &end);
-  if (edit.replacement)
-    return g_strdup_printf("%.*s%s%s", *start, line, edit.replacement, line + end);
+  if (substitution.replacement)
+    return g_strdup_printf("%.*s%s%s", *start, line, substitution.replacement, line + end);
   guint64 number = g_ascii_strtoull(line + *start, NULL, 10);
   return g_strdup_printf("%.*s%" G_GUINT64_FORMAT "%s", *start, line, number - number / 2,
                          line + end);
@@ -177,23 +178,24 @@ static bool try_replacing(struct shrinker *shrinker, size_t first, char **texts,
   return false;
 }
 
-static void edit_all_lines_at_once(struct shrinker *shrinker, struct edit edit) {
-  g_autoptr(GRegex) regex = g_regex_new(edit.pattern, G_REGEX_CASELESS, 0, NULL);
+static void substitute_in_all_lines_at_once(struct shrinker *shrinker,
+                                            struct substitution substitution) {
+  g_autoptr(GRegex) regex = g_regex_new(substitution.pattern, G_REGEX_CASELESS, 0, NULL);
   g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
   bool matched = false;
   for (size_t i = 0; i < shrinker->lines->len; i++) {
-    char *text = edited(line_at(shrinker, i)->text, regex, edit, &(int){0});
+    char *text = substituted(line_at(shrinker, i)->text, regex, substitution, &(int){0});
     matched |= text != NULL;
     g_ptr_array_add(texts, text ? text : g_strdup(line_at(shrinker, i)->text));
   }
   if (matched) try_replacing(shrinker, 0, (char **)texts->pdata, texts->len);
 }
 
-static void edit_each_match(struct shrinker *shrinker, struct edit edit) {
-  g_autoptr(GRegex) regex = g_regex_new(edit.pattern, G_REGEX_CASELESS, 0, NULL);
+static void substitute_each_match(struct shrinker *shrinker, struct substitution substitution) {
+  g_autoptr(GRegex) regex = g_regex_new(substitution.pattern, G_REGEX_CASELESS, 0, NULL);
   for (size_t i = 0; i < shrinker->lines->len; i++) {
     for (int start = 0;;) {
-      g_autofree char *text = edited(line_at(shrinker, i)->text, regex, edit, &start);
+      g_autofree char *text = substituted(line_at(shrinker, i)->text, regex, substitution, &start);
       if (!text) break;
       bool differs = !g_str_equal(text, line_at(shrinker, i)->text);
       start = differs && try_replacing(shrinker, i, &text, 1) ? 0 : start + 1;
@@ -202,10 +204,12 @@ static void edit_each_match(struct shrinker *shrinker, struct edit edit) {
 }
 
 static void polish(struct shrinker *shrinker) {
-  const struct edit edits[] = {halve_rounds, drop_key, drop_diff, use_test_tag, halve_size};
+  const struct substitution substitutions[] = {halve_rounds, drop_key, drop_diff, use_test_tag,
+                                               halve_size};
   unsigned changes = shrinker->changes;
   remove_runs(shrinker, BY_LINE, 1);
-  for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) edit_each_match(shrinker, edits[i]);
+  for (size_t i = 0; i < G_N_ELEMENTS(substitutions); i++)
+    substitute_each_match(shrinker, substitutions[i]);
   if (shrinker->changes == changes && shrinker->lines->len <= MOST_LINES_FOR_PAIRS)
     remove_a_pair(shrinker);
 }
@@ -214,7 +218,7 @@ static void polish(struct shrinker *shrinker) {
 static bool shrink_once(struct shrinker *shrinker) {
   unsigned changes = shrinker->changes;
   remove_kinds(shrinker);
-  edit_all_lines_at_once(shrinker, drop_site);
+  substitute_in_all_lines_at_once(shrinker, drop_site);
   size_t line_count = shrinker->lines->len;
   remove_units(shrinker);
   if (shrinker->lines->len > MOST_LINES_TO_POLISH)
@@ -228,9 +232,9 @@ char *shrink_text(const char *text, bool (*still_fails)(void *context, const cha
   g_autoptr(GArray) lines = split_into_lines(text);
   g_autoptr(GHashTable) turned_down = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   struct shrinker shrinker = {lines, lines->len, still_fails, context, .turned_down = turned_down};
-  edit_all_lines_at_once(&shrinker, drop_comment);
+  substitute_in_all_lines_at_once(&shrinker, drop_comment);
   /* Fewer rounds make every later try cheaper. */
-  if (lines->len <= MOST_LINES_TO_PERSIST) edit_each_match(&shrinker, halve_rounds);
+  if (lines->len <= MOST_LINES_TO_PERSIST) substitute_each_match(&shrinker, halve_rounds);
   while (shrink_once(&shrinker)) continue;
   if (gave_up) *gave_up = has_given_up(&shrinker);
   return join(&shrinker, BY_LINE, NULL);

@@ -20,12 +20,12 @@ enum grouping {
   GROUPING_COUNT
 };
 
-struct line {
+struct scenario_line {
   char *text;
   unsigned groups[GROUPING_COUNT]; /* each is the number of the group's first line, from 0 */
 };
 
-/* Of struct line. If the text does not parse, each line is a unit. */
+/* Of struct scenario_line. If the text does not parse, each line is a unit. */
 GArray *split_into_lines(const char *text);
 
 #endif

@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-struct search {
+struct folder_search {
   struct selection *selection;
   GHashTable *seen; /* of the results of identity_of: links may repeat a folder, or loop */
   bool failed;
@@ -23,7 +23,7 @@ static const char *noun_for(const char *stored) {
   return stored_suffix(stored) == beside_suffixes[GOLDEN] ? "golden" : "pin";
 }
 
-static void add_orphan(struct search *search, const char *stored, const char *reason) {
+static void add_orphan(struct folder_search *search, const char *stored, const char *reason) {
   g_ptr_array_add(search->selection->orphans, g_strdup_printf("%s: orphaned %s: %s; delete it",
                                                               stored, noun_for(stored), reason));
 }
@@ -35,7 +35,7 @@ static const char *why_unneeded(const struct scenario *scenario, enum beside kin
                           : "its scenario prints nothing";
 }
 
-static void check_own_files(struct search *search, const struct scenario *scenario) {
+static void check_own_files(struct folder_search *search, const struct scenario *scenario) {
   for (size_t i = 0; nmt_profile_at(i); i++) {
     for (enum beside kind = 0; kind < BESIDE_KINDS; kind++) {
       g_autofree char *path = own_path(scenario, kind, nmt_profile_at(i));
@@ -46,7 +46,7 @@ static void check_own_files(struct search *search, const struct scenario *scenar
   }
 }
 
-static void add_scenario(struct search *search, const char *path) {
+static void add_scenario(struct folder_search *search, const char *path) {
   g_autoptr(GError) error = NULL;
   /* The commands that a failure suggests must not take the path for an option. */
   g_autofree char *safe_path = g_strconcat(*path == '-' ? "./" : "", path, NULL);
@@ -59,7 +59,7 @@ static void add_scenario(struct search *search, const char *path) {
   check_own_files(search, scenario);
 }
 
-static void check_has_owner(struct search *search, const char *stored) {
+static void check_has_owner(struct folder_search *search, const char *stored) {
   g_autofree char *stem = without_suffix(stored, stored_suffix(stored));
   char *dot = strrchr(stem, '.');
   const nmt_profile *profile = dot ? nmt_profile_find(dot + 1) : NULL;
@@ -81,7 +81,7 @@ static bool may_be_a_folder(const char *path) {
 }
 
 /* Pushes a folder's entries on `pending`, so that they come off it in order. */
-static void open_folder(struct search *search, const char *folder, GQueue *pending) {
+static void open_folder(struct folder_search *search, const char *folder, GQueue *pending) {
   g_autoptr(GError) error = NULL;
   g_autoptr(GPtrArray) names = names_in(folder, &error);
   if (error)
@@ -111,7 +111,7 @@ static char *identity_of(const char *path, const struct stat *status) {
                          is_named ? name : "");
 }
 
-static void add_path(struct search *search, const char *operand) {
+static void add_path(struct folder_search *search, const char *operand) {
   g_auto(GQueue) pending = G_QUEUE_INIT;
   g_queue_push_head(&pending, g_strdup(operand));
   for (bool is_operand = true; pending.length > 0; is_operand = false) {
@@ -141,7 +141,7 @@ struct selection *selection_load(char **paths) {
   selection->orphans = g_ptr_array_new_with_free_func(g_free);
   selection->searched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  struct search search = {selection, seen, false};
+  struct folder_search search = {selection, seen, false};
 
   if (!paths[0]) add_path(&search, ".");
   for (char **path = paths; *path; path++) add_path(&search, *path);

@@ -49,10 +49,10 @@ static void classify(const struct walk *walk, struct interruption *found) {
 
 static struct interruption survey(const struct walk *walk) {
   struct interruption found = {.next = walk->cursor,
-                               .match.verdict = LINE_UNKNOWN,
+                               .match.fit = LINE_UNKNOWN,
                                .has_blank_line = is_after_gap(walk, &walk->cursor)};
   guint blanks = walk->cursor.blanks_before;
-  while (found.match.verdict == LINE_UNKNOWN) {
+  while (found.match.fit == LINE_UNKNOWN) {
     classify(walk, &found);
     if (!next_line_with_text(&found.next)) break;
     found.has_blank_line |= is_after_gap(walk, &found.next);
@@ -94,7 +94,7 @@ bool is_stray_category(const struct walk *walk, const struct match *match) {
 /* Whether the figures so far leave room for the line after the interruption. */
 static bool summary_resumes(const struct walk *walk, const struct interruption *found) {
   const struct match *match = &found->match;
-  if (match->verdict != LINE_FITS || match->is_frames) return false;
+  if (match->fit != LINE_FITS || match->is_frames) return false;
   nmt_row_kind kind = match->line.form->row;
   if (is_category(match)) return total_has_room_for(walk, &match->line);
   if (starts_map(match)) return walk->pass != PASS_WHOLE;
@@ -109,13 +109,13 @@ static bool summary_resumes(const struct walk *walk, const struct interruption *
 }
 
 static bool ends_report(const struct walk *walk, const struct interruption *found) {
-  if (found->match.verdict == LINE_UNKNOWN || walk->rows.section == SECTION_END) return true;
+  if (found->match.fit == LINE_UNKNOWN || walk->rows.section == SECTION_END) return true;
   if (found->has_fence && walk->pass != PASS_ACROSS_BLOCKS) return true;
   if (is_stray_category(walk, &found->match)) return true;
   if (!walk->rows.report) return false;
   bool is_log = !found->has_prose && !found->has_fence;
   if (is_log && (found->damaged.number || found->elision)) return false;
-  if (is_log && found->match.verdict == LINE_FITS) return false;
+  if (is_log && found->match.fit == LINE_FITS) return false;
   if (walk->rows.section >= SECTION_MAP) return is_category(&found->match) || is_whole_detail(walk);
   bool resumes_after_cut =
       found->elision && is_category(&found->match) && total_has_room_for(walk, &found->match.line);
@@ -134,18 +134,18 @@ static bool is_comment_on_report(const struct walk *walk) {
 bool is_lone_quotation(const struct walk *walk) {
   struct cursor next = walk->cursor;
   return is_after_gap(walk, &walk->cursor) && is_exact_summary(walk) &&
-         !(next_line_with_text(&next) && match_at(walk, &next).verdict != LINE_UNKNOWN);
+         !(next_line_with_text(&next) && match_at(walk, &next).fit != LINE_UNKNOWN);
 }
 
-static enum step end_report(struct walk *walk, const struct interruption *found) {
+static enum progress end_report(struct walk *walk, const struct interruption *found) {
   walk->text_follows = true;
   if (found->opens_with_elision) walk->trailing_elision = found->elision;
-  if (found->match.verdict != LINE_UNKNOWN) {
+  if (found->match.fit != LINE_UNKNOWN) {
     walk->unread_line = found->next.number;
     walk->unread_map = starts_map(&found->match);
   }
-  if (!found->opens_with_damage || is_comment_on_report(walk)) return STEP_END;
-  return lose_line(walk, &walk->cursor) ? STEP_END : STEP_FAIL;
+  if (!found->opens_with_damage || is_comment_on_report(walk)) return WALK_END;
+  return lose_line(walk, &walk->cursor) ? WALK_END : WALK_FAIL;
 }
 
 /* False if the pass cannot go on. */
@@ -165,13 +165,13 @@ static bool account_for(struct walk *walk, const struct interruption *found) {
   return goes_on;
 }
 
-enum step cross_interruption(struct walk *walk) {
+enum progress cross_interruption(struct walk *walk) {
   struct interruption found = survey(walk);
   if (ends_report(walk, &found)) return end_report(walk, &found);
-  if (!account_for(walk, &found)) return STEP_FAIL;
+  if (!account_for(walk, &found)) return WALK_FAIL;
   /* Blank lines around a remark must not make a diff's line a call site. */
   if (found.has_prose && walk->rest_of_category > 0 && walk->rows.section < SECTION_MAP)
     found.next.blanks_before = 0;
   walk->cursor = found.next;
-  return STEP_ON;
+  return WALK_ON;
 }

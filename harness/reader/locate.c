@@ -175,10 +175,10 @@ bool locate_fragment(struct slice text, struct location *location) {
     const char *start = find_fragment(cursor.text);
     struct match match = match_line(&no_rows, (struct slice){start, cursor.text.end}, false);
     const char *figures = slice_find(cursor.text, "(reserved=");
-    bool is_unreadable = match.verdict == LINE_UNKNOWN && figures && match.reached > figures &&
+    bool is_unreadable = match.fit == LINE_UNKNOWN && figures && match.reached > figures &&
                          slice_find(cursor.text, "committed=") && ends_with(cursor.text, ")");
     if (!is_unreadable &&
-        (match.verdict != LINE_FITS || (!match.is_frames && match.line.value_count == 0))) {
+        (match.fit != LINE_FITS || (!match.is_frames && match.line.value_count == 0))) {
       follows_other_text = true;
       continue;
     }

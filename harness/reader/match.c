@@ -56,15 +56,15 @@ static bool may_be_report_line(struct slice text) {
 }
 
 struct match match_line(const struct rows *rows, struct slice text, bool after_gap) {
-  struct match match = {.verdict = LINE_UNKNOWN, .reached = text.start};
+  struct match match = {.fit = LINE_UNKNOWN, .reached = text.start};
   struct parsed_frame frame;
   struct slice tail = text;
   while (take_frame(&tail, &frame)) match.is_frames = true;
   if (match.is_frames && divide(rows, text, tail, &match))
-    match.verdict = rows_accept_frame(rows) ? LINE_FITS : LINE_MISPLACED;
+    match.fit = rows_accept_frame(rows) ? LINE_FITS : LINE_MISPLACED;
   if (match.is_frames || !may_be_report_line(text)) return match;
 
-  for (size_t i = 0; line_form_at(i) && match.verdict != LINE_FITS; i++) {
+  for (size_t i = 0; line_form_at(i) && match.fit != LINE_FITS; i++) {
     struct parsed_line line = blank_line_for(rows);
     tail = text;
     if (!take_form(line_form_at(i), &tail, &line, &match.reached)) continue;
@@ -73,8 +73,8 @@ struct match match_line(const struct rows *rows, struct slice text, bool after_g
       match.reached = candidate.reached;
       continue;
     }
-    candidate.verdict = rows_accept(rows, &line, after_gap) ? LINE_FITS : LINE_MISPLACED;
-    if (candidate.verdict == LINE_FITS || match.verdict == LINE_UNKNOWN) match = candidate;
+    candidate.fit = rows_accept(rows, &line, after_gap) ? LINE_FITS : LINE_MISPLACED;
+    if (candidate.fit == LINE_FITS || match.fit == LINE_UNKNOWN) match = candidate;
   }
   return match;
 }
@@ -97,7 +97,7 @@ static bool is_whole_frame(struct slice text) {
 /* Whether the lines up to `added`, joined as `text`, are one line that could not go on. */
 static bool is_mended(const struct rows *rows, struct slice text, size_t added) {
   struct match match = match_line(rows, text, false);
-  if (match.verdict == LINE_UNKNOWN || match.text.end <= text.end - added) return false;
+  if (match.fit == LINE_UNKNOWN || match.text.end <= text.end - added) return false;
   if (match.is_frames) return is_whole_frame(text);
   nmt_row_kind kind = match.line.form->row;
   if (kind == NMT_ROW_REGION || kind == NMT_ROW_FILE_RANGE) return ends_with(text, " from");
@@ -134,7 +134,7 @@ void join_wrapped_line(struct cursor *cursor, const struct rows *rows, GStringCh
   if (!next_line(&ahead) || !may_continue(cursor->text, ahead.text)) return;
   if (is_whole_frame(cursor->text) && !starts_with(ahead.text, "in ")) return;
   if (!join_with(" ", cursor, rows, storage)) {
-    if (match_line(rows, cursor->text, false).verdict != LINE_UNKNOWN) return;
+    if (match_line(rows, cursor->text, false).fit != LINE_UNKNOWN) return;
     if (!join_with("", cursor, rows, storage)) return;
   }
   /* What is mended so far may still lack its peak. */

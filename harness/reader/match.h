@@ -5,14 +5,14 @@
 #include "reader/lines.h"
 #include "reader/rows.h"
 
-enum verdict {
+enum fit {
   LINE_FITS,
   LINE_MISPLACED, /* a report has such lines, but not here */
   LINE_UNKNOWN
 };
 
 struct match {
-  enum verdict verdict;
+  enum fit fit;
   bool is_frames; /* then `line` is not set */
   struct parsed_line line;
   struct slice text;   /* what matched */

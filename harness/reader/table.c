@@ -16,7 +16,7 @@ static const struct column {
                {"Committed", NMT_FIELD_COMMITTED, false},
                {"Change", NMT_FIELD_COMMITTED, true}};
 
-struct table {
+struct printed_table {
   const nmt_report *report;
   FILE *out;
   glong title_width;
@@ -49,7 +49,7 @@ static int format_cell(const nmt_report *report, size_t row, const struct column
   return value->change ? snprintf(cell, CELL_BYTES, "%+" PRId64 "%s", value->change, unit) : 0;
 }
 
-static void measure_row(struct table *table, size_t row) {
+static void measure_row(struct printed_table *table, size_t row) {
   glong title_width = g_utf8_strlen(nmt_report_row(table->report, row)->title, -1);
   table->title_width = MAX(table->title_width, title_width);
   for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
@@ -60,7 +60,7 @@ static void measure_row(struct table *table, size_t row) {
 }
 
 /* A NULL `row` prints the headings. */
-static void print_cells(const struct table *table, const char *title, const size_t *row) {
+static void print_cells(const struct printed_table *table, const char *title, const size_t *row) {
   fprintf(table->out, "%s%*s", title, (int)(table->title_width - g_utf8_strlen(title, -1)), "");
   for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
     if (columns[i].is_change && !report_is_diff(table->report)) continue;
@@ -103,7 +103,8 @@ static void print_heading(const struct reading *reading, FILE *out) {
 
 void print_report_table(const struct reading *reading, FILE *out) {
   const nmt_report *report = reading->report;
-  struct table table = {.report = report, .out = out, .title_width = (glong)strlen("Category")};
+  struct printed_table table = {
+      .report = report, .out = out, .title_width = (glong)strlen("Category")};
   g_autoptr(GArray) categories = g_array_new(FALSE, FALSE, sizeof(size_t));
   size_t regions = 0, sites = 0, total_row = 0;
   const nmt_row *row = NULL;

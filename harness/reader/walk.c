@@ -40,7 +40,7 @@ bool lose_line(struct walk *walk, const struct cursor *cursor) {
   struct match match = match_at(walk, cursor);
   struct slice text = cursor->text;
   const char *bad_byte = find_bad_byte(text);
-  const char *at = bad_byte ? bad_byte : match.verdict == LINE_UNKNOWN ? match.reached : text.start;
+  const char *at = bad_byte ? bad_byte : match.fit == LINE_UNKNOWN ? match.reached : text.start;
   g_autofree char *before = g_utf8_make_valid(cursor->raw.start, at - cursor->raw.start);
   glong column = g_utf8_strlen(before, -1) + 1;
   guint line = cursor->number;
@@ -51,7 +51,7 @@ bool lose_line(struct walk *walk, const struct cursor *cursor) {
   if (at == text.end)
     return lose(walk, line, column, "the line is truncated: it ends before its figures do");
   g_autofree char *quote = g_utf8_make_valid(at, MIN(LONGEST_QUOTE, text.end - at));
-  if (match.verdict != LINE_UNKNOWN)
+  if (match.fit != LINE_UNKNOWN)
     return lose(walk, line, column,
                 "'%s' cannot follow line %u of a report; a line is missing or repeated", quote,
                 walk->last_line);
@@ -127,15 +127,15 @@ static void take_match(struct walk *walk, const struct match *match) {
 }
 
 /* Moves past the match, to more of its line or to the next line with text. */
-static enum step advance(struct walk *walk, struct slice more) {
+static enum progress advance(struct walk *walk, struct slice more) {
   if (!slice_is_empty(more)) {
     walk->cursor.text = more;
     walk->cursor.blanks_before = 0;
-    return STEP_ON;
+    return WALK_ON;
   }
-  if (!next_line_with_text(&walk->cursor)) return STEP_END;
+  if (!next_line_with_text(&walk->cursor)) return WALK_END;
   join_wrapped_line(&walk->cursor, &walk->rows, walk->joined_lines);
-  return STEP_ON;
+  return WALK_ON;
 }
 
 /* Where the text stops in a line that no bracket closes, its last figure or word may be cut. */
@@ -146,38 +146,38 @@ static bool may_be_cut_short(const struct walk *walk, const struct match *match)
   return match->is_frames || (!ends_with(match->text, ")") && !ends_with(match->text, ":"));
 }
 
-static enum step skip_misplaced(struct walk *walk, const struct match *match) {
+static enum progress skip_misplaced(struct walk *walk, const struct match *match) {
   if (walk->rows.is_broken) {
     count_line(&walk->orphans, walk->cursor.number);
     rows_drop_frames(&walk->rows);
     return advance(walk, match->more);
   }
   walk->rows.is_broken = true; /* the line gets another try as the first after a gap */
-  return STEP_ON;
+  return WALK_ON;
 }
 
-static enum step step(struct walk *walk) {
+static enum progress step(struct walk *walk) {
   struct match match = match_at(walk, &walk->cursor);
   guint number = walk->cursor.number;
-  if (match.verdict == LINE_UNKNOWN) {
+  if (match.fit == LINE_UNKNOWN) {
     if (walk->rows.report || walk->rows.is_broken) return cross_interruption(walk);
-    if (!lose_line(walk, &walk->cursor)) return STEP_FAIL;
+    if (!lose_line(walk, &walk->cursor)) return WALK_FAIL;
     walk->rows.is_broken = true;
     return advance(walk, (struct slice){0});
   }
   if (walk->rows.section == SECTION_END || is_stray_category(walk, &match) ||
-      (match.verdict == LINE_MISPLACED && !walk->rows.is_broken && is_lone_quotation(walk))) {
+      (match.fit == LINE_MISPLACED && !walk->rows.is_broken && is_lone_quotation(walk))) {
     walk->text_follows = true;
     walk->unread_line = number;
-    return STEP_END;
+    return WALK_END;
   }
-  if (match.verdict == LINE_MISPLACED) {
-    if (!walk->rows.is_broken && !lose_line(walk, &walk->cursor)) return STEP_FAIL;
+  if (match.fit == LINE_MISPLACED) {
+    if (!walk->rows.is_broken && !lose_line(walk, &walk->cursor)) return WALK_FAIL;
     return skip_misplaced(walk, &match);
   }
   if (walk->pass == PASS_PARTIAL && may_be_cut_short(walk, &match)) {
     lose(walk, number, 1, "the text ends inside this line, which was left out");
-    return STEP_END;
+    return WALK_END;
   }
   take_match(walk, &match);
   return advance(walk, match.more);
@@ -239,9 +239,9 @@ static bool read_lines(struct walk *walk) {
       !lose(walk, location->start_line, 1,
             "the report is truncated before this line: it has no 'Total: reserved='"))
     return false;
-  enum step next = advance(walk, (struct slice){0});
-  while (next == STEP_ON) next = step(walk);
-  if (next == STEP_FAIL || !walk->rows.report) return false;
+  enum progress next = advance(walk, (struct slice){0});
+  while (next == WALK_ON) next = step(walk);
+  if (next == WALK_FAIL || !walk->rows.report) return false;
   settle_kind(walk);
   note_tally(walk, walk->remarks, "ignored the remark on", "");
   note_tally(walk, walk->other_lines, "skipped", " of other text inside the report");

@@ -67,10 +67,10 @@ static inline struct match match_at(const struct walk *walk, const struct cursor
 /* interruption.c decides whether other text ends a report, interrupts it, or stands for lines left
  * out. */
 
-enum step { STEP_ON, STEP_END, STEP_FAIL };
+enum progress { WALK_ON, WALK_END, WALK_FAIL };
 
-/* The cursor is at an unknown line. With STEP_ON it has moved to the next line of the report. */
-enum step cross_interruption(struct walk *walk);
+/* The cursor is at an unknown line. With WALK_ON it has moved to the next line of the report. */
+enum progress cross_interruption(struct walk *walk);
 
 /* Whether the match is a category that this report cannot have, and so quotes another. */
 bool is_stray_category(const struct walk *walk, const struct match *match);

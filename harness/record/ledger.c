@@ -76,7 +76,7 @@ uint64_t ledger_bytes_from(struct ledger *ledger, uint64_t address) {
   return nmt_region_bytes_from(ledger->tracker, address);
 }
 
-struct search {
+struct claim_search {
   enum claim claim;
   nmt_tag tag;
   spans_t *all;
@@ -85,7 +85,7 @@ struct search {
 };
 
 static void visit(void *context, const nmt_range_info *range) {
-  struct search *search = context;
+  struct claim_search *search = context;
   struct span span = span_of(range->base, range->bytes);
   if (range->committed != (search->claim == CLAIM_COMMITTED)) return;
   if (search->all && (search->tag == NMT_TAG_TOTAL || search->tag == range->tag))
@@ -95,13 +95,13 @@ static void visit(void *context, const nmt_range_info *range) {
 }
 
 spans_t *ledger_claims(struct ledger *ledger, enum claim claim, nmt_tag tag) {
-  struct search search = {claim, tag, .all = spans_new()};
+  struct claim_search search = {claim, tag, .all = spans_new()};
   need_memory(nmt_visit_ranges(ledger->tracker, visit, &search));
   return search.all;
 }
 
 struct entry ledger_entry(struct ledger *ledger, enum claim claim, uint64_t address) {
-  struct search search = {claim, .address = address};
+  struct claim_search search = {claim, .address = address};
   need_memory(nmt_visit_ranges(ledger->tracker, visit, &search));
   return search.entry;
 }

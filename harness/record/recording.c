@@ -10,9 +10,9 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-enum { ROOM_FOR_ENDING_BYTES = 64 * 1024 };
+enum { ROOM_FOR_CUTOFF_BYTES = 64 * 1024 };
 
-enum ending { ENDING_NOT_YET, ENDING_EXIT, ENDING_LIMIT, ENDING_WRITE_ERROR };
+enum cutoff { CUTOFF_NOT_YET, CUTOFF_EXIT, CUTOFF_LIMIT, CUTOFF_WRITE_ERROR };
 
 /* A freed block's number is used again, so that a replay holds no more than the JVM did. */
 struct numbering {
@@ -29,7 +29,7 @@ struct recording {
   int file;
   bool made_file, has_reports, lost_arena_order;
   int write_errno;
-  enum ending ending;
+  enum cutoff cutoff;
   struct numbering blocks, files;
   unsigned site_count;
   GString *held;
@@ -121,7 +121,7 @@ static void put(struct recording *recording, const GString *text) {
       continue;
     }
     recording->write_errno = errno;
-    recording->ending = ENDING_WRITE_ERROR;
+    recording->cutoff = CUTOFF_WRITE_ERROR;
     while (written > 0 && text->str[written - 1] != '\n') written--;
     cut_file(recording, recording->bytes + written);
   }
@@ -148,7 +148,7 @@ static bool held_lines_fit(const struct recording *recording) {
   uint64_t operations = recording->operations + recording->held_operations;
   uint64_t expectations = (recording->jvm->tag_count + 1) * NMT_FIGURE_COUNT;
   return operations <= MIN(recording->options->most_operations, MOST_OPERATIONS - expectations) &&
-         recording->bytes + recording->held->len + ROOM_FOR_ENDING_BYTES <=
+         recording->bytes + recording->held->len + ROOM_FOR_CUTOFF_BYTES <=
              (uint64_t)MOST_SCENARIO_MEGABYTES << 20;
 }
 
@@ -163,7 +163,7 @@ static void take_figures(struct recording *recording, const struct live_figures 
   if (recording->figures.level == NMT_LEVEL_OFF) {
     put_heading(recording, figures->level);
   } else if (!held_lines_fit(recording)) {
-    recording->ending = ENDING_LIMIT;
+    recording->cutoff = CUTOFF_LIMIT;
     return;
   }
   put_held_lines(recording);
@@ -188,16 +188,16 @@ static void append_expectations(GString *text, const struct recording *recording
 }
 
 static void put_ending(struct recording *recording) {
-  if (recording->ending == ENDING_WRITE_ERROR) return;
-  if (recording->ending == ENDING_NOT_YET && !held_lines_fit(recording))
-    recording->ending = ENDING_LIMIT;
+  if (recording->cutoff == CUTOFF_WRITE_ERROR) return;
+  if (recording->cutoff == CUTOFF_NOT_YET && !held_lines_fit(recording))
+    recording->cutoff = CUTOFF_LIMIT;
   static const char *const headings[] = {
-      [ENDING_NOT_YET] = "The JVM did not exit normally. These are the last figures that it gave.",
-      [ENDING_EXIT] = "The JVM's own figures, as it exited.",
-      [ENDING_LIMIT] = "The recording stopped here, at its limit. The JVM's own figures were:",
+      [CUTOFF_NOT_YET] = "The JVM did not exit normally. These are the last figures that it gave.",
+      [CUTOFF_EXIT] = "The JVM's own figures, as it exited.",
+      [CUTOFF_LIMIT] = "The recording stopped here, at its limit. The JVM's own figures were:",
   };
   g_autoptr(GString) text = g_string_new(NULL);
-  g_string_printf(text, "\n# %s\n", headings[recording->ending]);
+  g_string_printf(text, "\n# %s\n", headings[recording->cutoff]);
   if (recording->lost_arena_order)
     g_string_append(
         text, "# The arenas' peaks are left out: a thread stalled, and their order was lost.\n");
@@ -212,12 +212,12 @@ static void put_ending(struct recording *recording) {
 
 static void follow(struct recording *recording, struct session *session) {
   struct live_event event;
-  while (recording->ending == ENDING_NOT_YET && session_next(session, &event)) {
+  while (recording->cutoff == CUTOFF_NOT_YET && session_next(session, &event)) {
     if (event.kind == LIVE_CALL) hold_call(recording, &event.call);
     if (event.kind == LIVE_FIGURES) take_figures(recording, event.figures);
     if (event.kind == LIVE_NOTICE)
       recording->lost_arena_order |= event.notice.kind == NOTICE_ARENAS_OUT_OF_ORDER;
-    if (event.kind == LIVE_EXIT) recording->ending = ENDING_EXIT;
+    if (event.kind == LIVE_EXIT) recording->cutoff = CUTOFF_EXIT;
   }
   if (recording->figures.level != NMT_LEVEL_OFF) put_ending(recording);
 }
@@ -236,14 +236,14 @@ static bool open_file(struct recording *recording, GError **error) {
 
 static void say_what_was_written(const struct recording *recording) {
   static const char *const remarks[] = {
-      [ENDING_NOT_YET] = "; the JVM did not exit normally",
-      [ENDING_EXIT] = "",
-      [ENDING_LIMIT] = "; that is the limit, so the JVM goes on unrecorded",
-      [ENDING_WRITE_ERROR] = "",
+      [CUTOFF_NOT_YET] = "; the JVM did not exit normally",
+      [CUTOFF_EXIT] = "",
+      [CUTOFF_LIMIT] = "; that is the limit, so the JVM goes on unrecorded",
+      [CUTOFF_WRITE_ERROR] = "",
   };
   fprintf(stderr, "scn: recorded %" PRIu64 " operation%s of JDK %s in %s%s\n",
           recording->operations, plural(recording->operations), recording->jvm->version,
-          recording->options->path, remarks[recording->ending]);
+          recording->options->path, remarks[recording->cutoff]);
 }
 
 static void name_other_jvms(const struct session *session) {

@@ -43,7 +43,7 @@ size_t lines_above(const struct outcome *outcome, enum outcome_part part,
 }
 
 /* The sections of one side, by what pairs them with those of the other. */
-struct side {
+struct grouped_sections {
   const struct outcome *outcome;
   GHashTable *groups; /* of GPtrArray of sections, in order */
   guint *ranks;       /* of each section in its group */
@@ -53,13 +53,13 @@ static const void *key_of(const struct outcome_section *section, enum outcome_pa
   return part == WHAT_BOTH_TRIED ? (const void *)&section->op : section->heading;
 }
 
-static struct side side_new(const struct outcome *outcome, enum outcome_part part) {
+static struct grouped_sections side_new(const struct outcome *outcome, enum outcome_part part) {
   bool by_op = part == WHAT_BOTH_TRIED;
-  struct side side = {outcome,
-                      g_hash_table_new_full(by_op ? g_int_hash : g_str_hash,
-                                            by_op ? g_int_equal : g_str_equal, NULL,
-                                            (GDestroyNotify)g_ptr_array_unref),
-                      g_new(guint, outcome->sections->len)};
+  struct grouped_sections side = {outcome,
+                                  g_hash_table_new_full(by_op ? g_int_hash : g_str_hash,
+                                                        by_op ? g_int_equal : g_str_equal, NULL,
+                                                        (GDestroyNotify)g_ptr_array_unref),
+                                  g_new(guint, outcome->sections->len)};
   for (guint i = 0; i < outcome->sections->len; i++) {
     const struct outcome_section *section = section_at(outcome, i);
     if (!is_in_part(section, part)) continue;
@@ -79,8 +79,9 @@ static bool stopped_before(const struct outcome *outcome, const struct outcome_s
 }
 
 /* Adds how each section of `own` differs from its partner. */
-static void add_differences(GArray *differences, const struct side *own, const struct side *other,
-                            enum outcome_part part, bool own_is_old) {
+static void add_differences(GArray *differences, const struct grouped_sections *own,
+                            const struct grouped_sections *other, enum outcome_part part,
+                            bool own_is_old) {
   const struct outcome_section *previous = NULL;
   for (guint i = 0; i < own->outcome->sections->len; i++) {
     const struct outcome_section *section = section_at(own->outcome, i), *partner = NULL;
@@ -113,7 +114,7 @@ GArray *outcome_differences(const struct outcome *old, const struct outcome *new
   /* A report may have a line like a heading, at which the parser cuts it and a replay does not. */
   g_autoptr(GString) old_text = outcome_print(old, part), new_text = outcome_print(new, part);
   if (g_string_equal(old_text, new_text)) return differences;
-  struct side sides[] = {side_new(old, part), side_new(new, part)};
+  struct grouped_sections sides[] = {side_new(old, part), side_new(new, part)};
   for (size_t i = 0; i < 2; i++) add_differences(differences, &sides[i], &sides[!i], part, i == 0);
   for (size_t i = 0; i < 2; i++) {
     g_hash_table_unref(sides[i].groups);

@@ -9,7 +9,7 @@
 /* No scenario has this many bytes or blocks, and a counter that went below zero has more. */
 static const long double WRAPPED = 0x1p60;
 
-struct thread {
+struct playing_thread {
   struct player player;
   pthread_barrier_t *start;
   size_t number;
@@ -81,7 +81,7 @@ const char *lack_of_cpus(void) {
 }
 
 static void *play_thread(void *context) {
-  struct thread *thread = context;
+  struct playing_thread *thread = context;
   const struct backend_functions *functions = thread->player.backend->functions;
   pthread_barrier_wait(thread->start);
   if (functions->enter_thread) functions->enter_thread(thread->number);
@@ -117,12 +117,12 @@ void play_together(struct player *player) {
     if (!player_got(player, &ready)) return;
   }
   address_space_before_threads(player, op);
-  g_autofree struct thread *threads = g_new0(struct thread, op->loop.rounds);
+  g_autofree struct playing_thread *threads = g_new0(struct playing_thread, op->loop.rounds);
   pthread_barrier_t start;
   pthread_barrier_init(&start, NULL, (unsigned)op->loop.rounds);
   for (size_t i = 0; i < op->loop.rounds; i++) {
-    struct thread *thread = &threads[i];
-    *thread = (struct thread){.start = &start, .number = i, .first_op = player->op + 1};
+    struct playing_thread *thread = &threads[i];
+    *thread = (struct playing_thread){.start = &start, .number = i, .first_op = player->op + 1};
     player_init(&thread->player, player->backend, NULL);
     lend_holdings(player, &thread->player);
     thread->player.is_concurrent = true;

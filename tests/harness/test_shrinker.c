@@ -5,7 +5,7 @@
 static void assert_groups(const GArray *lines, enum grouping by, const char *expected) {
   g_autoptr(GString) groups = g_string_new(NULL);
   for (size_t i = 0; i < lines->len; i++)
-    g_string_append_printf(groups, "%u", g_array_index(lines, struct line, i).groups[by]);
+    g_string_append_printf(groups, "%u", g_array_index(lines, struct scenario_line, i).groups[by]);
   assert_string_equal(groups->str, expected);
 }
 

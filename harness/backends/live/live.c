@@ -20,7 +20,7 @@ enum { MICROSECONDS_BETWEEN_READINGS = 100 * 1000 };
 enum { MOST_REPLY_BYTES = 64 * 1024 * 1024 };
 
 /* The JVM of one `java` line. */
-struct run {
+struct live_jvm {
   uint32_t java;
   struct process *process;
   struct watch *watch;     /* NULL if the JVM tracks nothing, or if it cannot be watched */
@@ -35,7 +35,7 @@ struct live {
   struct scratch scratch;
   struct deadline collection; /* for the JVM to collect what the workload let go of */
   GPtrArray *runs;
-  struct run *run;            /* the last of them */
+  struct live_jvm *run;       /* the last of them */
   struct reading *reports[2]; /* a summary and a detail, kept for a row of `expect` lines */
   GString *replies;
   GPtrArray *details;
@@ -43,7 +43,7 @@ struct live {
 };
 
 static void free_run(void *item) {
-  struct run *run = item;
+  struct live_jvm *run = item;
   watch_free(run->watch);
   process_free(run->process);
   g_free(run->unwatched_because);
@@ -110,11 +110,12 @@ static struct step_result start_jvm(struct live *live, const struct op *java) {
       process_start(command, environment, &live->scratch, time_limit_from_now(live), &live->error);
   if (!process) return stop_for_own_error();
   if (watch) watch_follow(watch, process->pid);
-  live->run = g_new(struct run, 1);
-  *live->run = (struct run){.java = (uint32_t)(java - scenario_op(scenario, 0)),
-                            .process = process,
-                            .watch = g_steal_pointer(&watch),
-                            .unwatched_because = unwatched ? g_strdup(unwatched->message) : NULL};
+  live->run = g_new(struct live_jvm, 1);
+  *live->run =
+      (struct live_jvm){.java = (uint32_t)(java - scenario_op(scenario, 0)),
+                        .process = process,
+                        .watch = g_steal_pointer(&watch),
+                        .unwatched_because = unwatched ? g_strdup(unwatched->message) : NULL};
   g_ptr_array_add(live->runs, live->run);
   live->collection = deadline_in(0);
   return java_runs_workload(java) ? await_workload(live, java, "") : step_status(NMT_OK);
@@ -166,7 +167,7 @@ static struct step_result take_report(struct live *live, bool is_detail) {
 }
 
 static struct step_result end_jvm(struct live *live, uint64_t status, GString *printed) {
-  struct run *run = live->run;
+  struct live_jvm *run = live->run;
   const struct op *java = scenario_op(live->backend.scenario, run->java);
   if (live->details && java_runs_workload(java) && !process_has_ended(run->process)) {
     struct step_result result = take_report(live, true); /* a JVM at another level has none */
@@ -234,7 +235,7 @@ static void note_findings(struct outcome *outcome, const struct scenario *scenar
     outcome_add_event(outcome, scenario, java, EVENT_FOUND, summaries->pdata[i]);
 }
 
-static void note_watched(struct live *live, struct run *run, struct outcome *outcome) {
+static void note_watched(struct live *live, struct live_jvm *run, struct outcome *outcome) {
   static const char untracked[] = "the JVM ignores its level, and tracks nothing";
   g_autoptr(GError) error = NULL;
   const GPtrArray *findings = watch_finish(run->watch, &error);
@@ -249,7 +250,7 @@ static void note_watched(struct live *live, struct run *run, struct outcome *out
 }
 
 /* A run counts its skips without listing them, so this is also said once, unasked. */
-static void note_unwatched(struct live *live, const struct run *run, struct outcome *outcome) {
+static void note_unwatched(struct live *live, const struct live_jvm *run, struct outcome *outcome) {
   static atomic_flag is_said = ATOMIC_FLAG_INIT;
   if (!atomic_flag_test_and_set(&is_said))
     fprintf(stderr, "%s\nscn: so the laws of live scenarios are not checked\n",
@@ -260,7 +261,7 @@ static void note_unwatched(struct live *live, const struct run *run, struct outc
                     "not available: the laws");
 }
 
-static void note_audit(struct live *live, struct run *run, struct outcome *outcome) {
+static void note_audit(struct live *live, struct live_jvm *run, struct outcome *outcome) {
   process_kill(run->process);
   if (run->unwatched_because)
     note_unwatched(live, run, outcome);

@@ -12,12 +12,12 @@ static const char *const inner_symbols[] = {"_ZN15NativeCallStack",    "_ZN2os16
                                             "_ZN13MallocTracker",      "_ZN20VirtualMemoryTracker",
                                             "_ZN18ThreadStackTracker", "_ZN17MemoryFileTracker"};
 
-struct tally {
+struct stack_counts {
   uint64_t stacks, short_stacks;
 };
 
 struct site_state {
-  struct tally of_regions, of_blocks;
+  struct stack_counts of_regions, of_blocks;
   unsigned last_number; /* each site counts once, and an empty stack each time */
   bool has_found_inner_start;
 };
@@ -29,8 +29,8 @@ static bool starts_inside(const struct site *site) {
 }
 
 /* A broken walker spoils thousands of sites, so the first stands for all. */
-static void take_site(struct site_state *state, struct tally *tally, struct evidence *evidence,
-                      const struct site *site) {
+static void take_site(struct site_state *state, struct stack_counts *tally,
+                      struct evidence *evidence, const struct site *site) {
   if (site && site->number <= state->last_number) return;
   if (site) state->last_number = site->number;
   tally->stacks++;
@@ -54,7 +54,9 @@ static void take_notice(void *pointer, struct evidence *evidence, const struct n
     take_site(state, &state->of_blocks, evidence, notice->site);
 }
 
-static bool is_mostly_short(struct tally tally) { return tally.short_stacks > tally.stacks / 2; }
+static bool is_mostly_short(struct stack_counts tally) {
+  return tally.short_stacks > tally.stacks / 2;
+}
 
 static void conclude(void *pointer, struct evidence *evidence) {
   const struct site_state *state = pointer;

@@ -6,13 +6,13 @@
 #include <sys/mman.h>
 #include <unwind.h>
 
-struct walk {
+struct unwound {
   uintptr_t frames[1 + STACK_WORDS]; /* the first is noted_mmap's own */
   size_t count;
 };
 
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *frame, void *context) {
-  struct walk *walk = context;
+  struct unwound *walk = context;
   walk->frames[walk->count++] = _Unwind_GetIP(frame);
   return walk->count > STACK_WORDS ? _URC_END_OF_STACK : _URC_NO_REASON;
 }
@@ -21,7 +21,7 @@ void *noted_mmap(void *address, size_t bytes, int access, int flags, int descrip
   void *mapped = mmap(address, bytes, access, flags, descriptor, offset);
   if (mapped == MAP_FAILED || !channel_is_open()) return mapped;
   int callers_errno = errno;
-  struct walk walk = {0};
+  struct unwound walk = {0};
   if (!(flags & MAP_FIXED)) _Unwind_Backtrace(add_frame, &walk);
   send_message((struct message){MESSAGE_MAP, .following_words = STACK_WORDS,
                                 .arguments = {(uintptr_t)mapped, bytes, (uint64_t)flags,

@@ -8,7 +8,7 @@
 
 enum { SIGNAL_STACK_BYTES = 64 * 1024 };
 
-struct thread {
+struct thread_storage {
   word object[OBJECT_WORDS];
   char signal_stack[SIGNAL_STACK_BYTES]; /* on which an overflow of the stack is caught */
 };
@@ -18,17 +18,18 @@ static GAsyncQueue *spare_threads;
 
 static void keep_spare(void *thread) {
   stack_t stack;
-  if (sigaltstack(NULL, &stack) == 0 && stack.ss_sp == ((struct thread *)thread)->signal_stack)
+  if (sigaltstack(NULL, &stack) == 0 &&
+      stack.ss_sp == ((struct thread_storage *)thread)->signal_stack)
     sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
   g_async_queue_push(spare_threads, thread);
 }
 
 word current_thread(void) {
   static GPrivate own = G_PRIVATE_INIT(keep_spare);
-  struct thread *thread = g_private_get(&own);
+  struct thread_storage *thread = g_private_get(&own);
   if (thread) return (word)thread->object;
   if (!(thread = g_async_queue_try_pop(spare_threads))) {
-    thread = g_new0(struct thread, 1);
+    thread = g_new0(struct thread_storage, 1);
     if (is_bound(BIND_SET_CURRENT_THREAD)) construct_thread(thread->object);
   }
   if (is_bound(BIND_SET_CURRENT_THREAD)) CALL(BIND_SET_CURRENT_THREAD, (word)thread->object);
