@@ -90,7 +90,8 @@ void play_block(struct player *player, uint32_t first);
 /* together.c */
 /* Plays the block that the running op opens. */
 void play_together(struct player *player);
-/* Of what was printed last, which no golden has as it depends on timing. */
+
+/* soundness.c: of what was printed last. */
 void check_report_is_sound(struct player *player);
 
 /* operations.c */
