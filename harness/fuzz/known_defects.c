@@ -40,7 +40,7 @@ static bool uncommits_released_space(const struct situation *at) {
   return at->op->verb == VERB_UNCOMMIT && !at->is_reserved;
 }
 
-/* Where 8 and 11 do not crash, they keep an empty range that spoils later operations. */
+/* Where JDK 8 and 11 do not crash, they keep an empty range that spoils later operations. */
 static bool has_zero_bytes(const struct situation *at) {
   return (at->op->verb == VERB_COMMIT || at->op->verb == VERB_UNCOMMIT) && at->op->bytes == 0;
 }

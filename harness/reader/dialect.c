@@ -164,7 +164,7 @@ static size_t count_unseen_misfits(const struct reading *reading, const guint *c
   return misfits;
 }
 
-/* From 26 on, a JVM has a few KB under JNI as soon as it has started. */
+/* From JDK 26 on, a JVM has a few KB under JNI as soon as it has started. */
 static bool predates_jni_category(const struct reading *reading, const guint *category_lines) {
   bool is_from_jvm = category_lines[NMT_TAG_JAVA_HEAP] && category_lines[NMT_TAG_SYMBOL] &&
                      category_lines[NMT_TAG_METASPACE];

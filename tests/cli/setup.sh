@@ -171,7 +171,7 @@ test_a_failed_refresh_keeps_the_old_build() {
   err_has 'has no openjdk-99-jdk-headless'
 }
 
-# mainline_with BUILD [ARGUMENT...]: runs ci/mainline on that build of 28, on which the suite fails.
+# mainline_with BUILD [ARGUMENT...]: runs ci/mainline on that build of JDK 28, which fails the suite.
 mainline_with() {
   mkdir -p jdks/28
   echo "JAVA_RUNTIME_VERSION=\"$1-1-Debian\"" >jdks/28/release
@@ -262,7 +262,7 @@ test_a_new_build_is_compared_with_the_one_before() {
   called "^scn compare --from $PWD/jdks/28.previous --to $PWD/jdks/28 "
 }
 
-# cross_with BUILD STATUS LAST_LINE: runs a copy of ci/cross on that build of 28, which cannot be
+# cross_with BUILD STATUS LAST_LINE: runs a copy of ci/cross on that JDK 28, which cannot be
 # fetched anew. The suite ends so on its library, and all else passes.
 cross_with() {
   local jdk=cache/scn/cross/s390x/jdks/28
