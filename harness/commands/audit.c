@@ -1,6 +1,5 @@
 #include "record/audit.h"
 #include "commands/commands.h"
-#include "record/session.h"
 #include "support/output_file.h"
 #include "support/text_file.h"
 

@@ -1,9 +1,7 @@
 /* Blessing what a real library does: the pins of xfails, and baselines. */
 #include "commands/blessing.h"
-#include "compare/changes.h"
 #include "compare/print.h"
 #include "golden/verdict.h"
-#include "replay/outcome_text.h"
 
 /* The text to store, or NULL after a refusal. What differs between two runs would make no gate. */
 static GString *stable_text(struct blessing *blessing, struct jvm *jvm,

@@ -1,8 +1,5 @@
-#include "backends/hotspot/process/jvm.h"
 #include "backends/hotspot/process/locate.h"
-#include "backends/reference/reference.h"
 #include "commands/commands.h"
-#include "compare/changes.h"
 #include "compare/print.h"
 #include "compare/terms.h"
 #include "golden/golden.h"

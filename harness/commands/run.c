@@ -1,7 +1,6 @@
 #include "commands/commands.h"
 #include "commands/libraries.h"
 #include "golden/verdict.h"
-#include "language/scenario.h"
 #include "support/output_file.h"
 
 /* Past the first number of mismatches, only the second number of them get their diffs. */

@@ -3,8 +3,6 @@
 #include "fuzz/shrinker.h"
 #include "fuzz/trial.h"
 #include "language/printer.h"
-#include "language/scenario.h"
-#include "replay/outcome_text.h"
 
 struct shrink_goal {
   const nmt_profile *profile;

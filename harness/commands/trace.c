@@ -1,8 +1,6 @@
 #include "backends/reference/reference.h"
 #include "commands/commands.h"
 #include "commands/single.h"
-#include "language/scenario.h"
-#include "replay/backend.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,5 @@
 /* The page has no script and loads nothing, so that it can be attached to a review. */
 #include "compare/print.h"
-#include "replay/outcome.h"
 
 static const char style[] =
     ":root{color-scheme:light dark;--rule:#8884;--soft:#8881;--dim:#777;"

@@ -1,7 +1,6 @@
 #include "compare/print.h"
 
 #include "compare/terms.h"
-#include "support/cli.h"
 
 enum { MOST_NAMES = 5, NAME_COLUMNS = 60 };
 

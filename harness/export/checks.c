@@ -1,7 +1,6 @@
 /* A running JVM's report is mostly its own memory, so a test checks only its own part of it. */
 #include "export/java_text.h"
 #include "export/statements.h"
-#include "language/scenario.h"
 #include "reader/reader.h"
 
 #include <inttypes.h>

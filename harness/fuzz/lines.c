@@ -1,6 +1,5 @@
 /* A scenario's lines, and which of them are best removed together. */
 #include "fuzz/shrinker.h"
-#include "language/scenario.h"
 #include "language/verbs.h"
 
 static void clear_line(void *line) { g_free(((struct scenario_line *)line)->text); }

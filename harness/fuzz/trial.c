@@ -1,7 +1,5 @@
 #include "fuzz/trial.h"
 
-#include "backends/reference/reference.h"
-
 #include <inttypes.h>
 
 static const double HANG_SECONDS = 5, KNOWN_HANG_SECONDS = 0.1, KNOWN_HANG_TRIALS = 20;

@@ -1,6 +1,5 @@
 /* Where in its file each operation stands. Most follow the one before, so few need an entry. */
 #include "language/printer.h"
-#include "language/scenario.h"
 #include "support/text_file.h"
 
 enum { LONGEST_RUN = 64, LARGE_SOURCE_BYTES = MEGABYTE };

@@ -1,7 +1,6 @@
 /* Lines into operations, and the checks that span lines. */
 #include "language/parser.h"
 
-#include "language/scenario.h"
 #include "support/text_file.h"
 
 static const uint64_t FIRST_REGION_ADDRESS = 0x0000200000000000;

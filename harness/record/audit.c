@@ -3,7 +3,7 @@
 #include "record/audit.h"
 
 #include "record/laws/laws.h"
-#include "record/process.h"
+#include "record/procfs.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -76,14 +76,14 @@ static bool each_thread_has_gone_on(struct audit *audit) {
   for (guint i = audit->busy_threads->len; i-- > 0;) {
     struct busy_thread old = g_array_index(audit->busy_threads, struct busy_thread, i);
     uint64_t ticks = 0;
-    if (!process_thread_is_busy(pid, old.id, &ticks) || ticks > old.ticks)
+    if (!procfs_thread_is_busy(pid, old.id, &ticks) || ticks > old.ticks)
       g_array_remove_index_fast(audit->busy_threads, i);
   }
   if (audit->busy_threads->len > 0) return false;
-  g_autoptr(GArray) threads = process_threads(pid);
+  g_autoptr(GArray) threads = procfs_threads(pid);
   for (size_t i = 0; i < threads->len; i++) {
     struct busy_thread thread = {.id = g_array_index(threads, pid_t, i)};
-    if (process_thread_is_busy(pid, thread.id, &thread.ticks))
+    if (procfs_thread_is_busy(pid, thread.id, &thread.ticks))
       g_array_append_val(audit->busy_threads, thread);
   }
   return true;
@@ -132,7 +132,7 @@ static void measure_residence(struct audit *audit) {
   spans_keep_only(committed, evidence->accessible);
   g_autoptr(spans_t) resident = spans_new();
   struct live_figures figures;
-  if (!process_resident_pages(jvm->pid, committed, resident) || !read_malloc_figures(jvm, &figures))
+  if (!procfs_resident_pages(jvm->pid, committed, resident) || !read_malloc_figures(jvm, &figures))
     return;
   uint64_t in_blocks = 0, in_arenas = 0, blocks = 0;
   live_figure(jvm, &figures, NULL, NMT_MALLOC_SIZE, &in_blocks);
@@ -140,7 +140,7 @@ static void measure_residence(struct audit *audit) {
   live_figure(jvm, &figures, NULL, NMT_MALLOC_COUNT, &blocks);
   uint64_t counted =
       spans_bytes(resident) + in_blocks + in_arenas + blocks * sizeof(struct malloc_header);
-  audit->result.resident_bytes = process_status_number(jvm->pid, "VmRSS", 10) * 1024;
+  audit->result.resident_bytes = procfs_status_number(jvm->pid, "VmRSS", 10) * 1024;
   audit->result.counted_bytes = MIN(counted, audit->result.resident_bytes);
 }
 

@@ -1,5 +1,5 @@
 /* Starts the user's command in a session, and passes signals on to it. Once in a process. */
-#include "record/process.h"
+#include "record/procfs.h"
 #include "record/session.h"
 
 #include <fcntl.h>
@@ -51,7 +51,7 @@ static void *relay_signals(G_GNUC_UNUSED void *nothing) {
     if (child.has_ended) break;
     struct witness old = child.witness;
     child.witness = start_witness();
-    sent_to_group |= process_status_number(old.pid, "ShdPnd", 16);
+    sent_to_group |= procfs_status_number(old.pid, "ShdPnd", 16);
     end_witness(old);
     uint64_t bit = UINT64_C(1) << (number - 1);
     if (!(sent_to_group & bit) || getpgid(child.pid) != getpgrp()) kill(child.pid, number);

@@ -1,7 +1,7 @@
 #include "record/hooks.h"
 
 #include "patch/detour.h"
-#include "record/process.h"
+#include "record/procfs.h"
 
 #include <errno.h>
 
@@ -85,8 +85,8 @@ struct planner {
 /* NULL, with errno, if it cannot be read. The caller frees it. */
 static uint8_t *read_code(pid_t pid, const struct symbol *function) {
   g_autofree uint8_t *code = g_malloc(function->bytes + 1);
-  return process_read(pid, (word)function->address, code, function->bytes) ? g_steal_pointer(&code)
-                                                                           : NULL;
+  return procfs_read(pid, (word)function->address, code, function->bytes) ? g_steal_pointer(&code)
+                                                                          : NULL;
 }
 
 /* The library has just been loaded: no code can run yet, and no variable is set. */
@@ -187,7 +187,7 @@ bool make_plan(struct channel *channel, enum purpose purpose, enum role roles[MO
   struct planner planner = {channel, purpose, .jvm = jvm};
   channel->plan = (struct plan){0};
   bool is_planned =
-      build_describe(jvm, library, &(struct memory_reader){process_read, decode_constant}, error) &&
+      build_describe(jvm, library, &(struct memory_reader){procfs_read, decode_constant}, error) &&
       can_be_followed(jvm, error);
   if (is_planned) plan_variables(&planner);
   is_planned = is_planned && (purpose != FOR_AUDIT || plan_audit(&planner, library, error)) &&
@@ -200,7 +200,7 @@ bool make_plan(struct channel *channel, enum purpose purpose, enum role roles[MO
 
 bool read_malloc_figures(const struct build *jvm, struct live_figures *figures) {
   const struct symbol *counters = &jvm->symbols[BIND_MALLOC_COUNTERS];
-  return process_read(jvm->pid, (word)counters->address, figures->words, counters->bytes);
+  return procfs_read(jvm->pid, (word)counters->address, figures->words, counters->bytes);
 }
 
 bool live_figure(const struct build *jvm, const struct live_figures *figures,

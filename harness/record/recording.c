@@ -3,7 +3,6 @@
 #include "record/recording.h"
 
 #include "language/scenario.h"
-#include "record/session.h"
 
 #include <errno.h>
 #include <fcntl.h>

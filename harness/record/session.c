@@ -2,7 +2,7 @@
 
 #include "patch/detour.h"
 #include "record/launch.h"
-#include "record/process.h"
+#include "record/procfs.h"
 
 #include <poll.h>
 #include <sys/syscall.h>
@@ -89,7 +89,7 @@ static bool jvm_has_ended(const struct session *session) {
 static struct seen_jvm *see_jvm(struct session *session, pid_t pid, unsigned number,
                                 const char *remark) {
   struct seen_jvm *jvm = g_new(struct seen_jvm, 1);
-  *jvm = (struct seen_jvm){pid, number, process_command(pid), .remark = g_strdup(remark)};
+  *jvm = (struct seen_jvm){pid, number, procfs_command(pid), .remark = g_strdup(remark)};
   g_ptr_array_add(session->seen, jvm);
   return jvm;
 }
@@ -165,14 +165,14 @@ static bool was_seen(const struct session *session, pid_t pid) {
  * JVM's command line is only a fork of it. */
 static void search_descendants(struct session *session) {
   session->search_time = g_get_monotonic_time();
-  g_autoptr(GArray) family = process_children(session->jvm.pid);
+  g_autoptr(GArray) family = procfs_children(session->jvm.pid);
   for (size_t i = 0; i < family->len; i++) {
     pid_t pid = g_array_index(family, pid_t, i);
-    g_autoptr(GArray) children = process_children(pid);
+    g_autoptr(GArray) children = procfs_children(pid);
     g_array_append_vals(family, children->data, children->len);
-    g_autofree char *command = process_command(pid);
+    g_autofree char *command = procfs_command(pid);
     if (!was_seen(session, pid) && !g_str_equal(command, session->followed->command) &&
-        process_has_loaded(pid, "libjvm.so"))
+        procfs_has_loaded(pid, "libjvm.so"))
       see_jvm(session, pid, 0, "a JVM started it, so scn must be put in its own command");
   }
 }

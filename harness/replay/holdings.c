@@ -1,5 +1,4 @@
 /* From a scenario's names to live values. */
-#include "replay/backend.h"
 #include "replay/player.h"
 
 static bool resolve_pointer(struct player *player, struct step *step) {

@@ -1,5 +1,4 @@
 /* An operation of the tracker: its refusal, its report and what it leaves behind. */
-#include "replay/backend.h"
 #include "replay/player.h"
 #include "support/text_file.h"
 

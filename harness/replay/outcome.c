@@ -1,7 +1,6 @@
 #include "replay/outcome.h"
 
 #include "language/printer.h"
-#include "language/scenario.h"
 
 #define PACKED_TYPE "(a(uuayay)a(uss)msbbbu)"
 

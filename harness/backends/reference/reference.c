@@ -2,7 +2,6 @@
 
 #include "backends/reference/embedding/real_frames.h"
 #include "backends/reference/reference_calls.h"
-#include "replay/backend.h"
 
 static _Thread_local struct call *running_call;
 

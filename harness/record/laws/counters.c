@@ -1,6 +1,6 @@
 /* Figures that must agree with something outside the tracker. */
 #include "record/laws/laws.h"
-#include "record/process.h"
+#include "record/procfs.h"
 
 #include <inttypes.h>
 
@@ -54,7 +54,7 @@ static void look_at_heap(struct counter_state *state, struct evidence *evidence)
                        ".",
                        committed, maximum);
   if (evidence->heap_file < 0) return;
-  uint64_t in_file = process_file_bytes(evidence->jvm->pid, evidence->heap_file);
+  uint64_t in_file = procfs_file_bytes(evidence->jvm->pid, evidence->heap_file);
   if (stays_wrong(evidence, &state->heap_file, committed, in_file, committed != in_file))
     finding_set_remark(finding_of(evidence, LAW_HEAP_IS_ITS_FILE, NMT_TAG_JAVA_HEAP),
                        "The tracker has %" PRIu64 " bytes committed, and the file takes %" PRIu64

@@ -1,6 +1,6 @@
 #include "record/laws/laws.h"
 
-#include "record/process.h"
+#include "record/procfs.h"
 
 /* Threads come before the map, which passes over the stacks that they have lost. */
 static const struct check *const checks[] = {&thread_check,  &map_check,  &stack_page_check,
@@ -30,8 +30,8 @@ bool has_lasted(struct evidence *evidence, struct doubt *doubt) {
 uint64_t read_variable(const struct evidence *evidence, enum binding binding) {
   const struct symbol *variable = &evidence->jvm->symbols[binding];
   uint64_t value = 0; /* the recorder runs only where the low byte comes first */
-  process_read(evidence->jvm->pid, (word)variable->address, &value,
-               MIN(variable->bytes, sizeof value));
+  procfs_read(evidence->jvm->pid, (word)variable->address, &value,
+              MIN(variable->bytes, sizeof value));
   return value;
 }
 
@@ -110,7 +110,7 @@ bool laws_look(struct laws *laws, enum look kind) {
   g_array_set_size(evidence->mapped, 0);
   g_array_set_size(evidence->accessible, 0);
   evidence->oldest_doubt = UINT64_MAX;
-  if (!process_map(evidence->jvm->pid, evidence->mapped, evidence->accessible)) return false;
+  if (!procfs_map(evidence->jvm->pid, evidence->mapped, evidence->accessible)) return false;
   evidence->look++;
   evidence->look_kind = kind;
   IN_EACH_CHECK(laws, look, evidence);

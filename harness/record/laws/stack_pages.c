@@ -1,6 +1,6 @@
 /* Pages of stacks that were resident before a probe are committed after it. */
 #include "record/laws/laws.h"
-#include "record/process.h"
+#include "record/procfs.h"
 
 #include <errno.h>
 
@@ -58,7 +58,7 @@ static struct span part_to_judge(const struct stack_state *state, struct span st
 
 /* A JVM that is killed while it waits has no pages to ask about. */
 static void add_resident(struct evidence *evidence, const spans_t *within, spans_t *resident) {
-  if (!process_resident_pages(evidence->jvm->pid, within, resident) && errno != ESRCH &&
+  if (!procfs_resident_pages(evidence->jvm->pid, within, resident) && errno != ESRCH &&
       errno != ENOENT)
     evidence->page_errno = errno;
 }

@@ -1,7 +1,7 @@
 /* Each thread of the JVM has its stack in the tracker, and one that has ended has none. A thread
  * tells the tracker of its own stack, so the order of its messages decides most cases. */
 #include "record/laws/laws.h"
-#include "record/process.h"
+#include "record/procfs.h"
 
 struct thread {
   uint64_t stack_pointer; /* 0 unless it is in the JVM */
@@ -102,7 +102,7 @@ static gboolean look_at_thread(void *id, void *pointer, void *context) {
     if (has_lasted(evidence, &thread->doubt)) report_stackless(evidence, thread);
     return FALSE;
   }
-  if (process_has_thread(evidence->jvm->pid, GPOINTER_TO_INT(id))) return FALSE;
+  if (procfs_has_thread(evidence->jvm->pid, GPOINTER_TO_INT(id))) return FALSE;
   if (!has_stack) return TRUE;
   if (!has_lasted(evidence, &thread->doubt)) return FALSE;
   report_lost_stack(evidence, thread);

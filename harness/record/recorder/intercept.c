@@ -10,7 +10,6 @@
 #include <pthread.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 enum {
   CALLS_BETWEEN_FIGURES = 1024,

@@ -1,7 +1,6 @@
 /* Copies of the scenario's process, in which something is tried while this one stays as it was. */
 #include "backends/hotspot/drive/drive.h"
 #include "backends/hotspot/drive/driver.h"
-#include "language/scenario.h"
 
 #include <errno.h>
 #include <signal.h>

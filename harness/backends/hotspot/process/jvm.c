@@ -4,7 +4,6 @@
 #include "backends/hotspot/process/exchange.h"
 #include "backends/hotspot/process/locate.h"
 #include "backends/live/live.h"
-#include "hotspot/releases.h"
 
 #include <errno.h>
 #include <signal.h>

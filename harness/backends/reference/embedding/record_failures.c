@@ -1,7 +1,6 @@
 /* `fail-every-record` and `fail-records`: a step with each of the tracker's own allocations
  * failing. */
 #include "backends/reference/reference_calls.h"
-#include "replay/backend.h"
 
 enum { MOST_RESTARTS = 100 }; /* or a leak would never end */
 

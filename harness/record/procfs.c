@@ -1,4 +1,4 @@
-#include "record/process.h"
+#include "record/procfs.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -25,7 +25,7 @@ static char *read_part_of_thread(pid_t pid, pid_t thread, const char *part) {
 }
 
 /* A line starts as "7f00-7f10 r--p". */
-bool process_map(pid_t pid, spans_t *mapped, spans_t *accessible) {
+bool procfs_map(pid_t pid, spans_t *mapped, spans_t *accessible) {
   g_autofree char *text = read_part(pid, "maps", NULL);
   for (char *at = text, *end = NULL; (end = strchr(at, '\n')); at = end + 1) {
     struct span span = {.start = g_ascii_strtoull(at, &at, 16)};
@@ -36,7 +36,7 @@ bool process_map(pid_t pid, spans_t *mapped, spans_t *accessible) {
   return *text;
 }
 
-bool process_has_loaded(pid_t pid, const char *library) {
+bool procfs_has_loaded(pid_t pid, const char *library) {
   g_autofree char *text = read_part(pid, "maps", NULL);
   g_autofree char *ending = g_strdup_printf("/%s\n", library);
   return strstr(text, ending);
@@ -61,7 +61,7 @@ static bool add_resident(int page_map, struct span span, spans_t *resident) {
   return true;
 }
 
-bool process_resident_pages(pid_t pid, const spans_t *within, spans_t *resident) {
+bool procfs_resident_pages(pid_t pid, const spans_t *within, spans_t *resident) {
   int page_map = open_part(pid, "pagemap");
   if (page_map < 0) return false;
   bool is_known = true;
@@ -71,7 +71,7 @@ bool process_resident_pages(pid_t pid, const spans_t *within, spans_t *resident)
   return is_known;
 }
 
-bool process_read(pid_t pid, uintptr_t address, void *buffer, size_t bytes) {
+bool procfs_read(pid_t pid, uintptr_t address, void *buffer, size_t bytes) {
   int memory = open_part(pid, "mem");
   if (memory < 0) return false;
   bool is_read = read_all(memory, buffer, bytes, address);
@@ -79,20 +79,20 @@ bool process_read(pid_t pid, uintptr_t address, void *buffer, size_t bytes) {
   return is_read;
 }
 
-uint64_t process_file_bytes(pid_t pid, int descriptor) {
+uint64_t procfs_file_bytes(pid_t pid, int descriptor) {
   g_autofree char *path = g_strdup_printf("/proc/%d/fd/%d", pid, descriptor);
   struct stat file;
   return stat(path, &file) == 0 ? (uint64_t)file.st_blocks * BLOCK_BYTES : 0;
 }
 
-uint64_t process_status_number(pid_t pid, const char *field, unsigned base) {
+uint64_t procfs_status_number(pid_t pid, const char *field, unsigned base) {
   g_autofree char *text = read_part(pid, "status", NULL);
   g_autofree char *label = g_strdup_printf("\n%s:", field);
   const char *line = strstr(text, label);
   return line ? g_ascii_strtoull(line + strlen(label), NULL, base) : 0;
 }
 
-char *process_command(pid_t pid) {
+char *procfs_command(pid_t pid) {
   size_t length = 0;
   g_autofree char *words = read_part(pid, "cmdline", &length);
   g_autoptr(GString) command = g_string_new(NULL);
@@ -104,7 +104,7 @@ char *process_command(pid_t pid) {
   return g_strdup_printf("%.*s ... %s", half, line, line + strlen(line) - half);
 }
 
-GArray *process_threads(pid_t pid) {
+GArray *procfs_threads(pid_t pid) {
   GArray *threads = g_array_new(FALSE, FALSE, sizeof(pid_t));
   g_autofree char *path = g_strdup_printf("/proc/%d/task", pid);
   g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
@@ -113,9 +113,9 @@ GArray *process_threads(pid_t pid) {
   return threads;
 }
 
-GArray *process_children(pid_t pid) {
+GArray *procfs_children(pid_t pid) {
   GArray *children = g_array_new(FALSE, FALSE, sizeof(pid_t));
-  g_autoptr(GArray) threads = process_threads(pid);
+  g_autoptr(GArray) threads = procfs_threads(pid);
   for (size_t i = 0; i < threads->len; i++) {
     g_autofree char *text = read_part_of_thread(pid, g_array_index(threads, pid_t, i), "children");
     char *at = text;
@@ -125,13 +125,13 @@ GArray *process_children(pid_t pid) {
   return children;
 }
 
-bool process_has_thread(pid_t pid, pid_t thread) {
+bool procfs_has_thread(pid_t pid, pid_t thread) {
   g_autofree char *path = g_strdup_printf("/proc/%d/task/%d", pid, thread);
   return access(path, F_OK) == 0;
 }
 
 /* After the name come the state, ten other fields, and the user and the system time. */
-bool process_thread_is_busy(pid_t pid, pid_t thread, uint64_t *ticks) {
+bool procfs_thread_is_busy(pid_t pid, pid_t thread, uint64_t *ticks) {
   enum { USER_TIME = 11, SYSTEM_TIME, FIELDS };
   g_autofree char *text = read_part_of_thread(pid, thread, "stat");
   const char *name_end = strrchr(text, ')');
