@@ -44,6 +44,26 @@ bool is_stored(const char *path) {
   return lstat(path, &status) == 0 || (errno != ENOENT && errno != ENAMETOOLONG);
 }
 
+static bool ends_in_offset(const char *start, const char *end) {
+  const char *digits = end;
+  while (digits > start && g_ascii_isxdigit(digits[-1])) digits--;
+  return digits < end && digits - start >= 3 && memcmp(digits - 3, "+0x", 3) == 0;
+}
+
+/* Release 1.1 printed a frame that has an offset of its own as "f+0x86+0x0". */
+static void drop_second_offsets(GString *text) {
+  static const char zero[] = "+0x0";
+  char *to = text->str;
+  for (const char *from = text->str; *from;) {
+    if (*from == '+' && strncmp(from, zero, strlen(zero)) == 0 &&
+        !g_ascii_isxdigit(from[strlen(zero)]) && ends_in_offset(text->str, to))
+      from += strlen(zero);
+    else
+      *to++ = *from++;
+  }
+  g_string_truncate(text, (gsize)(to - text->str));
+}
+
 GString *golden_read(const char *path, GError **error) {
   struct stat status;
   if (!is_stored(path)) return NULL;
@@ -55,5 +75,6 @@ GString *golden_read(const char *path, GError **error) {
   g_autoptr(GString) text = read_text_file(path, (size_t)2 * MOST_TRANSCRIPT_MEGABYTES, error);
   /* UTF-16 has zero bytes. Other bytes may be a report's own, where it cuts a name short. */
   if (text && strlen(text->str) < text->len && !require_utf8(path, text, error)) return NULL;
+  if (text) drop_second_offsets(text);
   return g_steal_pointer(&text);
 }

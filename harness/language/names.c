@@ -136,14 +136,16 @@ static void cut_library(struct named_frame *frame) {
   if (strcmp(library, "libjvm.so") != 0) frame->library = library;
 }
 
-static void cut_offset(struct named_frame *frame) {
+/* Whether it cut an offset of 0, which release 1.1 printed after another one. */
+static bool cut_offset(struct named_frame *frame) {
   char *joint = g_strrstr(frame->function, "+0x");
   guint64 offset = 0;
   if (!joint || joint == frame->function ||
       !g_ascii_string_to_unsigned(joint + strlen("+0x"), 16, 0, INT_MAX, &offset, NULL))
-    return;
+    return false;
   *joint = '\0';
   frame->offset = (int)offset;
+  return offset == 0;
 }
 
 /* "FUNCTION+0xOFFSET in LIBRARY", as reports put it. Only the function is needed. */
@@ -151,7 +153,7 @@ static struct named_frame *new_named_frame(const char *word) {
   struct named_frame *frame = g_malloc0(sizeof *frame + strlen(word) + 1);
   memcpy(frame->function, word, strlen(word) + 1);
   cut_library(frame);
-  cut_offset(frame);
+  while (cut_offset(frame)) continue;
   return frame;
 }
 

@@ -60,11 +60,12 @@ const char *together_problem(const struct parser *parser, const struct op *op) {
 
 /* The most that a scenario can hold against a limit. Doubles do not wrap. */
 
-enum { BLOCK_OVERHEAD_BYTES = 18, ARENA_SLACK_BYTES = 64 * 1024 };
+enum { BLOCK_OVERHEAD_BYTES = 18, FIRST_CHUNK_BYTES = 1024, LATER_CHUNK_BYTES = 32 * 1024 };
 
 struct share {
   double bytes; /* of one block or arena of this name */
   double times; /* that the line which made it runs */
+  bool grows;   /* it is an arena that something is allocated in */
 };
 
 /* Of one round of a loop. */
@@ -81,7 +82,9 @@ static double bytes_added(const struct op *op, nmt_tag limited, struct share *sh
                           : (double)MAX(op->bytes, 1) + (is_total ? BLOCK_OVERHEAD_BYTES : 0);
   if (op_makes_name(op)) {
     bool counts = is_total || op->tag == limited || (is_arena && limited == NMT_TAG_CHUNK);
-    *share = (struct share){counts ? bytes + (is_arena ? ARENA_SLACK_BYTES : 0) : 0, times};
+    if (is_arena)
+      bytes += (is_total ? 2 : 1) * (FIRST_CHUNK_BYTES + (share->grows ? LATER_CHUNK_BYTES : 0));
+    *share = (struct share){counts ? bytes : 0, times, share->grows};
     return share->bytes;
   }
   if (op_has_flag(op, ENDS_OBJECT) || share->bytes == 0) return -share->bytes;
@@ -94,6 +97,8 @@ static double most_held_in(const struct scenario *scenario, const struct op *tog
                            nmt_tag limited) {
   g_autofree struct share *shares = g_new0(struct share, scenario->object_names->len);
   struct usage loops[DEEPEST_REPEAT + 1] = {{.times = 1}}, *inner = loops;
+  for (const struct op *op = scenario_op(scenario, 0), *end = block_end(together); op < end; op++)
+    if (op->verb == VERB_ARENA_ALLOC) shares[op->object].grows = true;
   for (const struct op *op = scenario_op(scenario, 0);; op++) {
     if (op->verb == VERB_END) {
       g_assert(inner->opening);

@@ -212,4 +212,16 @@ test_a_stripped_program_still_names_its_real_frames() {
   exits 0 ./stripped run "$SOURCE/tests/scenarios/embedded/real-stacks.scn"
 }
 
+test_a_golden_of_release_1_1_may_have_two_offsets_in_a_frame() {
+  printf '%s\n' 'site s f+0x86 "g+0x1 in libg.so" h+0x2+0x0 plain' 'malloc a 4K tag=mtGC site=s' \
+    'report detail' >a.scn
+  exits 0 scn bless a.scn
+  exits 0 scn run a.scn
+  sed -Ei 's/[fg]\+0x[0-9]+/&+0x0/; s/h\+0x2/&+0x0+0x0/' a.jdk25.golden
+  holds test "$(grep -c '+0x.*+0x0' a.jdk25.golden)" = 3
+  exits 0 scn run a.scn
+  sed -i 's/0x86/0x87/' a.jdk25.golden
+  exits 1 scn run a.scn
+}
+
 run_tests

@@ -260,5 +260,7 @@ TEST(threads_may_not_come_to_a_limit) {
   assert_blames("limit gc 7K\ntogether 2\nrepeat 4\nmalloc a 1K tag=gc\nend\n" THEN_A_CHECK, "2");
   assert_blames("limit gc 3K\ntogether 2\nmalloc a 1 tag=gc\nrealloc a 2K\n" THEN_A_CHECK, "2");
   assert_blames("limit gc 1M\ntogether 2\narena a tag=gc\narena-alloc a 1M\n" THEN_A_CHECK, "2");
+  assert_blames("limit gc 4K\ntogether 2\narena a tag=gc\n" THEN_A_CHECK, "");
+  assert_blames("limit gc 64K\ntogether 2\narena a tag=gc\narena-alloc a 1K\n" THEN_A_CHECK, "2");
   assert_blames("limit gc 9M\ntogether 2\narena a tag=gc\narena-alloc a 1M\n" THEN_A_CHECK, "");
 }
