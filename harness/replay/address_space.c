@@ -62,6 +62,15 @@ static uint64_t cover(const struct player *player, const GArray *extents, spans_
   return accessible;
 }
 
+/* The process's other mappings differ between machines, and must not move a check in the outcome.
+ */
+static guint count_scenarios_own(const struct player *player, const GArray *mappings) {
+  guint count = 0;
+  for (guint i = 0; i < mappings->len; i++)
+    count += spans_hold(player->mapped_places, g_array_index(mappings, struct extent, i).base);
+  return count;
+}
+
 static bool has_pages_to_compare(const struct player *player) {
   return player->scenario->level != NMT_LEVEL_OFF && player->mapped_places->len > 0;
 }
@@ -87,7 +96,8 @@ static void compare_with_mappings(struct player *player) {
   g_autoptr(GArray) mappings =
       regions ? list(player, player->backend->functions->list_mappings) : NULL;
   if (!mappings) return;
-  player->batch.most_verbs = MAX(regions->len, mappings->len) / EXTENTS_FOR_EACH_VERB;
+  player->batch.most_verbs =
+      MAX(regions->len, count_scenarios_own(player, mappings)) / EXTENTS_FOR_EACH_VERB;
   g_autoptr(spans_t) recorded = spans_new(), mapped = spans_new();
   cover(player, regions, recorded);
   uint64_t balance = committed_bytes(player) - cover(player, mappings, mapped);
