@@ -159,7 +159,7 @@ bool build_describe(struct build *build, const struct library *library,
   return build->mmap_words != 0;
 }
 
-static const struct place {
+static const struct counter_word {
   enum { OF_BLOCKS, OF_ARENAS, OF_REGIONS } counter;
   unsigned word;
   bool adds_up; /* the total is the sum over the tags */
@@ -176,7 +176,7 @@ static const struct place {
     [NMT_ARENA_PEAK] = {OF_ARENAS, COUNTER_PEAK_BYTES, false},
 };
 
-static size_t index_of(const struct build *build, struct place place, size_t number) {
+static size_t index_of(const struct build *build, struct counter_word place, size_t number) {
   if (place.counter == OF_BLOCKS) return block_counter(build->counter_words, number) + place.word;
   if (place.counter == OF_ARENAS) return arena_counter(build->counter_words, number) + place.word;
   return build->symbols[BIND_MALLOC_COUNTERS].bytes / sizeof(word) + number * build->mmap_words +
@@ -185,7 +185,7 @@ static size_t index_of(const struct build *build, struct place place, size_t num
 
 bool build_figure(const struct build *build, const word *counters, const struct build_tag *tag,
                   nmt_figure figure, uint64_t *value) {
-  struct place place = places[figure];
+  struct counter_word place = places[figure];
   if (place.word >= (place.counter == OF_REGIONS ? build->mmap_words : build->counter_words))
     return false;
   bool has_total = place.counter == OF_BLOCKS && build->counter_words > COUNTER_PEAK_BYTES;

@@ -4,7 +4,7 @@
 #include "reader/reader.h"
 
 /* In a pattern, a blank stands for any number of blanks and {braces} hold an optional part.
- * A % and a letter stand for a field of `directives`, or for one of these:
+ * A % and a letter stand for a field of `placeholders`, or for one of these:
  *   %t  a title
  *   %+  the change of the last size, where other text stands between the two
  *   %1  a size that says nothing new
@@ -68,10 +68,10 @@ static const struct line_form forms[] = {
 
 enum notation { AS_NUMBER, AS_NUMBER_AND_CHANGE, AS_ADDRESS, AS_PERCENTAGE, AS_NO_TEXT };
 
-static const struct directive {
+static const struct placeholder {
   nmt_field field;
   enum notation notation;
-} directives[128] = {
+} placeholders[128] = {
     ['r'] = {NMT_FIELD_RESERVED, AS_NUMBER_AND_CHANGE},
     ['c'] = {NMT_FIELD_COMMITTED, AS_NUMBER_AND_CHANGE},
     ['s'] = {NMT_FIELD_SIZE, AS_NUMBER_AND_CHANGE},
@@ -210,13 +210,14 @@ static bool take_amount(struct slice *text, struct parsed_line *parsed, nmt_valu
          (!field_is_size(value->field) || take_unit(text, &parsed->unit_bytes));
 }
 
-static bool take_field(struct slice *text, struct directive directive, struct parsed_line *parsed) {
+static bool take_field(struct slice *text, struct placeholder placeholder,
+                       struct parsed_line *parsed) {
   for (size_t i = 0; i < parsed->value_count; i++)
-    if (parsed->values[i].field == directive.field) return false;
+    if (parsed->values[i].field == placeholder.field) return false;
   if (parsed->value_count == G_N_ELEMENTS(parsed->values)) return false;
   nmt_value *value = &parsed->values[parsed->value_count++];
-  *value = (nmt_value){.field = directive.field, .amount = 1};
-  switch (directive.notation) {
+  *value = (nmt_value){.field = placeholder.field, .amount = 1};
+  switch (placeholder.notation) {
   case AS_NUMBER: return take_amount(text, parsed, value);
   case AS_NUMBER_AND_CHANGE:
     return take_amount(text, parsed, value) && take_change(text, parsed, value);
@@ -227,12 +228,12 @@ static bool take_field(struct slice *text, struct directive directive, struct pa
   return true;
 }
 
-static bool take_directive(struct slice *text, char letter, struct parsed_line *parsed) {
+static bool take_placeholder(struct slice *text, char letter, struct parsed_line *parsed) {
   if (letter == '%') return take(text, "%");
   if (letter == 't') return take_title(text, parsed);
   if (letter == '+') return take_change(text, parsed, &parsed->values[0]);
   if (letter == '1') return take(text, "1") && take_unit(text, &parsed->unit_bytes);
-  if (letter != '7') return take_field(text, directives[(guchar)letter], parsed);
+  if (letter != '7') return take_field(text, placeholders[(guchar)letter], parsed);
   parsed->is_jdk7 = true;
   return true;
 }
@@ -243,7 +244,7 @@ static bool take_run(struct slice *text, const char *pattern, struct parsed_line
     if (*pattern == ' ') {
       skip_blanks(text);
     } else if (*pattern == '%') {
-      if (!take_directive(text, *++pattern, parsed)) return false;
+      if (!take_placeholder(text, *++pattern, parsed)) return false;
     } else {
       if (slice_at(*text, 0) != *pattern) return false;
       text->start++;

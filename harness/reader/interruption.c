@@ -8,7 +8,7 @@ enum { LOG_PREFIX_COLUMNS = 60 };
 struct interruption {
   struct cursor next; /* the line after them */
   struct match match; /* of that line; unknown at the end of the text */
-  struct tally lines;
+  struct line_count lines;
   struct cursor damaged; /* the first that looks like a report's; its number is 0 if none does */
   guint elision;         /* the line of the first, or 0 */
   bool opens_with_damage, opens_with_elision; /* before any prose or fence */

@@ -199,10 +199,11 @@ static void settle_kind(const struct walk *walk) {
     nmt_report_set_kind(rows->report, NMT_REPORT_SUMMARY_DIFF);
 }
 
-static void note_tally(struct walk *walk, struct tally tally, const char *verb, const char *what) {
-  if (tally.count > 0)
-    add_note(walk, tally.first_line, "%s %u line%s%s%s", verb, tally.count, plural(tally.count),
-             what, tally.count > 1 ? "; this is the first" : "");
+static void note_lines(struct walk *walk, struct line_count lines, const char *verb,
+                       const char *what) {
+  if (lines.count > 0)
+    add_note(walk, lines.first_line, "%s %u line%s%s%s", verb, lines.count, plural(lines.count),
+             what, lines.count > 1 ? "; this is the first" : "");
 }
 
 static void clear_gap(void *gap) { g_free(((struct gap *)gap)->reason); }
@@ -243,9 +244,9 @@ static bool read_lines(struct walk *walk) {
   while (next == WALK_ON) next = step(walk);
   if (next == WALK_FAIL || !walk->rows.report) return false;
   settle_kind(walk);
-  note_tally(walk, walk->remarks, "ignored the remark on", "");
-  note_tally(walk, walk->other_lines, "skipped", " of other text inside the report");
-  note_tally(walk, walk->orphans, "left out", " whose heading may be missing");
+  note_lines(walk, walk->remarks, "ignored the remark on", "");
+  note_lines(walk, walk->other_lines, "skipped", " of other text inside the report");
+  note_lines(walk, walk->orphans, "left out", " whose heading may be missing");
   return check_whole(walk);
 }
 

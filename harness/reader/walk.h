@@ -30,7 +30,7 @@ struct walk {
   bool gap_after_total, has_plain_marks; /* which tell a diff without changes from a summary */
 
   guint last_line; /* of the report so far */
-  struct tally {
+  struct line_count {
     guint first_line, count;
   } remarks, other_lines, orphans;
   bool text_follows;
@@ -52,8 +52,8 @@ bool lose_at_elision(struct walk *walk, guint line);
 
 G_GNUC_PRINTF(3, 4) void add_note(struct walk *walk, guint line, const char *format, ...);
 
-static inline void count_line(struct tally *tally, guint line) {
-  if (tally->count++ == 0) tally->first_line = line;
+static inline void count_line(struct line_count *lines, guint line) {
+  if (lines->count++ == 0) lines->first_line = line;
 }
 
 static inline bool is_after_gap(const struct walk *walk, const struct cursor *cursor) {
