@@ -123,6 +123,8 @@ uint32_t add_text(struct scenario *scenario, const char *text);
 bool parse_used_name(struct parser *parser, const char *what, unsigned kinds, struct name **name);
 /* Once the line is parsed: binds the name that it introduces, and counts what it ends. */
 bool bind_names(struct parser *parser, struct op *op);
+
+/* sites.c */
 bool parse_site_definition(struct parser *parser);
 bool parse_site_use(struct parser *parser, struct op *op);
 /* At the end: a misspelt site has only zeros, so an expect on it could pass by mistake. */
