@@ -1,7 +1,7 @@
 #include "backends/hotspot/process/locate.h"
 #include "commands/commands.h"
+#include "compare/changes.h"
 #include "compare/print.h"
-#include "compare/terms.h"
 #include "golden/golden.h"
 #include "golden/selection.h"
 #include "golden/verdict.h"

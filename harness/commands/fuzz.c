@@ -17,12 +17,8 @@ struct campaign {
   gint64 start_time;
 };
 
-static double seconds_so_far(const struct campaign *campaign) {
-  return (double)(g_get_monotonic_time() - campaign->start_time) / G_USEC_PER_SEC;
-}
-
 static void print_tally(FILE *out, const struct campaign *campaign) {
-  double seconds = seconds_so_far(campaign);
+  double seconds = seconds_since(campaign->start_time);
   size_t found = campaign->findings->list->len;
   fprintf(out, "seed %u: %" PRIu64 " operations in %u cases, %.1f s, %.0f a second, %zu finding%s",
           campaign->seed, campaign->operations, campaign->cases, seconds,
@@ -57,11 +53,11 @@ static bool run_case(struct campaign *campaign, GError **error) {
   struct trial_setup setup = {&release, campaign->jvm,
                               .quickest_trial_seconds = campaign->quickest_trial_seconds};
   g_autoptr(GString) text = generate_case(&settings, &setup.page_bytes);
-  double start = seconds_so_far(campaign);
+  double start = seconds_since(campaign->start_time);
   g_auto(trial_t) trial = run_trial(&setup, text->str);
   if (trial.trouble)
     return set_error(error, "scn: case %u did not run: %s", campaign->cases, trial.trouble);
-  double seconds = seconds_so_far(campaign) - start;
+  double seconds = seconds_since(campaign->start_time) - start;
   if (trial.operations > 0 && (campaign->operations == 0 || seconds < setup.quickest_trial_seconds))
     campaign->quickest_trial_seconds = seconds;
   campaign->operations += trial.operations;
@@ -73,7 +69,7 @@ static bool run_case(struct campaign *campaign, GError **error) {
 static bool is_over(const struct campaign *campaign) {
   bool enough_operations =
       campaign->operations + campaign->cases_not_run >= (uint64_t)campaign->most_operations;
-  return enough_operations || seconds_so_far(campaign) >= campaign->most_seconds;
+  return enough_operations || seconds_since(campaign->start_time) >= campaign->most_seconds;
 }
 
 static enum exit_status run_campaign(struct campaign *campaign) {

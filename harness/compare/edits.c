@@ -1,8 +1,8 @@
 /* Names what differs in the text of two lines that are partners. */
+#include "compare/changes.h"
 #include "compare/collector.h"
 #include "compare/gist.h"
 #include "compare/matching.h"
-#include "compare/terms.h"
 
 /* Tokens [first, end) of each side, between two that both sides have. */
 struct edit {

@@ -1,6 +1,6 @@
 /* As docs/format-changes.md describes it. */
+#include "compare/changes.h"
 #include "compare/print.h"
-#include "compare/terms.h"
 
 #include <jansson.h>
 

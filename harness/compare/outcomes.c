@@ -1,7 +1,7 @@
 /* Adds all that differs between two replays of a scenario: crashes, refusals, figures found and
  * transcripts. What one side did not reach or try is left out, and noted as an omission. */
+#include "compare/changes.h"
 #include "compare/collector.h"
-#include "compare/terms.h"
 #include "language/printer.h"
 #include "language/verbs.h"
 #include "replay/outcome_text.h"

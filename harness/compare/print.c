@@ -1,6 +1,6 @@
 #include "compare/print.h"
 
-#include "compare/terms.h"
+#include "compare/changes.h"
 
 enum { MOST_NAMES = 5, NAME_COLUMNS = 60 };
 

@@ -1,9 +1,9 @@
 /* Walks two reports block by block, and two blocks line by line. */
+#include "compare/changes.h"
 #include "compare/collector.h"
 #include "compare/gist.h"
 #include "compare/matching.h"
 #include "compare/print.h"
-#include "compare/terms.h"
 
 static void mark_line(const struct line *line, enum highlight mark) {
   for (guint i = 0; i < line->tokens->len; i++)

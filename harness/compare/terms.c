@@ -1,5 +1,5 @@
-#include "compare/terms.h"
-
+/* The categories and keywords that came, went or were renamed, which are what breaks a parser. */
+#include "compare/changes.h"
 #include "report/outline.h"
 
 #define FILE_HEADING "Memory map of " /* the file's name follows */

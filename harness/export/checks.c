@@ -1,5 +1,4 @@
 /* A running JVM's report is mostly its own memory, so a test checks only its own part of it. */
-#include "export/java_text.h"
 #include "export/statements.h"
 #include "reader/reader.h"
 

@@ -1,5 +1,4 @@
 /* All of an exported test that is not a scenario's operations: its header and its helpers. */
-#include "export/java_text.h"
 #include "export/statements.h"
 
 enum { LARGEST_PAGE_BYTES = 64 * 1024 }; /* of the platforms that upstream tests on */

@@ -1,4 +1,5 @@
-#include "export/java_text.h"
+/* Users' words as pieces of Java source. The result is ASCII, and no word can become code. */
+#include "export/statements.h"
 
 #include <inttypes.h>
 

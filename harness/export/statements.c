@@ -1,8 +1,6 @@
 /* The calls of WhiteBox. */
 #include "export/statements.h"
 
-#include "export/java_text.h"
-
 void java_writer_init(struct java_writer *writer, const struct scenario *scenario,
                       struct places *places) {
   *writer = (struct java_writer){

@@ -6,6 +6,19 @@
 #include "replay/backend.h"
 #include "support/spans.h"
 
+/* java_text.c */
+/* With its quotes. */
+void append_java_string(GString *java, const char *text);
+/* A whole line. */
+void append_java_comment(GString *java, const char *text);
+/* Such as "64 * K". It is a long. */
+void append_java_size(GString *java, uint64_t bytes);
+
+/* The caller frees both. "a/middle-release.scn" gives "MiddleReleaseTest". */
+char *java_class_name(const char *path);
+/* The number keeps it apart from other variables and from keywords. */
+char *java_variable_name(const char *name, unsigned number);
+
 /* java_frame.c */
 /* A test has only the helpers that it calls. */
 enum helper { HELPER_FIGURES, HELPER_RANGES, HELPER_SITES, HELPER_PLACES, HELPER_COUNT };

@@ -4,8 +4,6 @@
 #include "golden/golden.h"
 #include "support/output_file.h"
 
-#include <errno.h>
-
 /* Shrinking can get stuck, so more cases of a kind are tried until one comes out short. */
 enum { CASES_PER_KIND = 8, SHORT_ENOUGH = 7 };
 
@@ -88,17 +86,11 @@ static GString *finding_text(const struct case_settings *settings, const struct 
   return text;
 }
 
-static bool write_finding(const char *folder, const char *path, const GString *text,
-                          GError **error) {
-  if (g_mkdir_with_parents(folder, 0777) == 0)
-    return write_output_file(path, text->str, text->len, error);
-  return set_error(error, "scn: cannot make the folder %s: %s", folder, g_strerror(errno));
-}
-
 /* A finding that cannot be written is still shown. */
 static bool save(const struct findings *findings, struct kept_case *finding,
                  const struct trial_setup *setup, const GString *text, GError **error) {
-  bool is_saved = write_finding(findings->folder, finding->path, text, error);
+  bool is_saved = make_folder(findings->folder, error) &&
+                  write_output_file(finding->path, text->str, text->len, error);
   GString *summary = g_string_new(NULL);
   g_string_printf(summary, "%sfinding%s %s\n%s", colour(COLOUR_RED), colour(COLOUR_PLAIN),
                   is_saved ? finding->path : "(not saved)", text->str);

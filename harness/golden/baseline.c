@@ -4,7 +4,6 @@
 #include "support/output_file.h"
 #include "support/paths.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 #define OUTCOME_SUFFIX ".outcome"
@@ -279,8 +278,7 @@ bool baseline_claim(struct baseline *baseline, const struct scenario *scenario, 
   if (is_folder(place->origin)) return true;
   g_autofree char *path = file_in(baseline, place, ORIGIN_FILE, "");
   g_autofree char *folder = g_path_get_dirname(path);
-  if (g_mkdir_with_parents(folder, 0777) != 0)
-    return set_error(error, "scn: cannot make the folder %s: %s", folder, g_strerror(errno));
+  if (!make_folder(folder, error)) return false;
   g_free(place->origin);
   place->origin = g_strdup(place->holder);
   g_autoptr(GString) text = g_string_append_c(way_between(baseline->folder, place->holder), '\n');

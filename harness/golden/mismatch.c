@@ -1,5 +1,5 @@
-#include "golden/mismatch.h"
-
+/* Two outcomes that should have been the same. */
+#include "golden/verdict.h"
 #include "report/scan.h"
 
 #include <errno.h>

@@ -233,7 +233,7 @@ void verdict_reach(struct verdict *verdict) {
     check_real(verdict);
   else
     check_against_reference(verdict);
-  verdict->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+  verdict->seconds = seconds_since(start);
   if (verdict->judgement != FAILED && !verdict->blessable) drop_evidence(verdict);
 }
 

@@ -4,7 +4,7 @@
 
 #include "backends/hotspot/process/jvm.h"
 #include "backends/reference/reference.h"
-#include "golden/mismatch.h"
+#include "replay/outcome_text.h"
 
 #define NOT_RUN_REASON "it could not be run on the library"
 
@@ -61,6 +61,21 @@ char *verdict_reason(const struct verdict *verdict);
 void append_verdict_details(GString *text, const struct verdict *verdict, bool with_diffs);
 /* Of a failure: the same for two that fail in the same way. The caller frees it. */
 char *verdict_kind(const struct verdict *verdict);
+
+/* mismatch.c */
+struct mismatch {
+  const char *expected_label, *actual_label;
+  const struct outcome *expected, *actual;
+  enum outcome_part part;
+};
+
+/* For each section that differs: the scenario's line, and a unified diff in which tabs and
+ * trailing blanks show. */
+void append_mismatch(GString *text, const struct scenario *scenario,
+                     const struct mismatch *mismatch);
+
+/* The same for mismatches that are alike: the first line that differs, without its figures. */
+char *mismatch_kind(const struct mismatch *mismatch);
 
 /* junit.c */
 /* A test case for each verdict and each orphan. With neither, it has one error: that nothing ran.

@@ -24,7 +24,7 @@ enum { RETURN_NULL_ON_FAILURE = 1 }; /* AllocFailStrategy::RETURN_NULL */
 enum { CLASS_TYPE, METADATA_TYPE };  /* Metaspace::ClassType and NonClassType */
 enum { MOST_OVERHEAD_BYTES = 64 };   /* at least MemTracker::overhead_per_malloc() */
 
-/* NMTUsageOptions. */
+/* NMTUsageOptions::update_thread_stacks, include_malloc and include_vm. */
 struct usage_options {
   bool stacks, blocks, regions;
 };

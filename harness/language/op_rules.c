@@ -1,7 +1,8 @@
-/* What an operation may not do, though each of its operands is well-formed. */
-#include "language/op_rules.h"
-
+/* The rules that the rows of verbs.c name.
+ *
+ * What an operation may not do, though each of its operands is well-formed. */
 #include "language/parser.h"
+#include "language/verbs.h"
 #include "support/text_file.h"
 
 enum { WORD_BYTES = 8, MOST_BYTES_WRITTEN = MEGABYTE };

@@ -1,6 +1,6 @@
 /* What a `together` block may not do, as it would fail by chance. */
-#include "language/op_rules.h"
 #include "language/parser.h"
+#include "language/verbs.h"
 
 static const struct op *opening_at(const struct parser *parser, size_t depth) {
   return scenario_op(parser->scenario, parser->repeats[depth].op);

@@ -1,7 +1,5 @@
 #include "language/verbs.h"
 
-#include "language/op_rules.h"
-
 // clang-format off
 #define NEEDS(label, type) {label, OPERAND_##type, false, 0}
 #define TAKES(label, type) {label, OPERAND_##type, true, 0}

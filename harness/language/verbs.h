@@ -122,4 +122,9 @@ static inline bool is_key(const struct operand *operand) {
 /* Such as "release WHERE [SIZE] [fails=]". The caller frees it. */
 char *verb_usage(const struct verb_syntax *verb);
 
+/* op_rules.c */
+verb_rule byte_run_problem, expect_problem, explain_problem, fail_alloc_problem, line_check_problem,
+    mapping_problem, metaspace_problem, pages_problem, realloc_problem, report_problem,
+    start_problem, together_problem;
+
 #endif

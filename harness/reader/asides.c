@@ -1,4 +1,5 @@
-#include "reader/asides.h"
+/* The text that people and logs put in and around a report. Each function takes trimmed text. */
+#include "reader/match.h"
 
 enum { LONGEST_ELISION = 100 };
 

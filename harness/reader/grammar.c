@@ -1,6 +1,6 @@
 #include "reader/grammar.h"
 
-#include "reader/asides.h"
+#include "reader/match.h"
 #include "reader/reader.h"
 
 /* In a pattern, a blank stands for any number of blanks and {braces} hold an optional part.

@@ -1,4 +1,4 @@
-#include "reader/asides.h"
+#include "reader/match.h"
 #include "reader/sums.h"
 #include "reader/walk.h"
 

@@ -1,7 +1,5 @@
 #include "reader/match.h"
 
-#include "reader/asides.h"
-
 enum { MOST_WRAPS = 6, LONGEST_WRAPPED_LINE = 500, TERMINAL_COLUMNS = 80 };
 
 const char *find_bad_byte(struct slice text) {

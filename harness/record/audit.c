@@ -180,8 +180,7 @@ void audit_take_report(struct audit *audit, const char *report) {
 }
 
 static bool fail(GError **error, const char *problem, int cause) {
-  g_set_error(error, SCN_ERROR, 0, "scn: %s: %s", problem, g_strerror(cause));
-  return false;
+  return set_error(error, "scn: %s: %s", problem, g_strerror(cause));
 }
 
 struct audit *audit_new(struct session *session, GError **error) {

@@ -44,6 +44,11 @@ const char *colour(enum colour which);
 /* As a scenario would write it: "64K" where a unit fits exactly. The caller frees it. */
 char *size_text(uint64_t bytes);
 
+/* `start` is from g_get_monotonic_time. */
+static inline double seconds_since(gint64 start) {
+  return (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+}
+
 /* By strcmp. */
 void sort_strings(GPtrArray *strings);
 

@@ -1,7 +1,5 @@
 #include "support/output_file.h"
 
-#include "support/cli.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -85,6 +83,10 @@ static int write_by_kind(const char *path, const char *bytes, size_t length) {
 
 bool write_output_file(const char *path, const char *bytes, size_t length, GError **error) {
   int failure = write_by_kind(path, bytes, length);
-  if (failure) set_error(error, "cannot write %s: %s", path, g_strerror(failure));
-  return !failure;
+  return !failure || set_error(error, "cannot write %s: %s", path, g_strerror(failure));
+}
+
+bool make_folder(const char *path, GError **error) {
+  return g_mkdir_with_parents(path, 0777) == 0 ||
+         set_error(error, "scn: cannot make the folder %s: %s", path, g_strerror(errno));
 }

@@ -2,8 +2,7 @@
 #ifndef SCN_SUPPORT_OUTPUT_FILE_H
 #define SCN_SUPPORT_OUTPUT_FILE_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "support/cli.h"
 
 /* A plain file is replaced whole or not at all, and keeps its permissions. A signal waits until
  * that is done, so no temporary file stays. A symbolic link stays, and its target is written. A
@@ -11,5 +10,7 @@
  *
  * The error is "cannot write PATH: CAUSE". */
 bool write_output_file(const char *path, const char *bytes, size_t length, GError **error);
+/* With its parents, unless it is there. */
+bool make_folder(const char *path, GError **error);
 
 #endif

@@ -1,5 +1,5 @@
 /* The parts of live scenarios that need no JVM. */
-#include "backends/live/report_figures.h"
+#include "backends/live/live.h"
 #include "compare/changes.h"
 #include "language/live.h"
 #include "reader/reader.h"

@@ -1,5 +1,5 @@
 #include "backends/reference/reference.h"
-#include "golden/mismatch.h"
+#include "golden/verdict.h"
 #include "scenario_text.h"
 
 static void assert_kind(const char *expected, const char *actual, const char *kind) {

@@ -1,7 +1,6 @@
 #include "backends/live/live.h"
 
 #include "backends/live/process.h"
-#include "backends/live/report_figures.h"
 #include "language/live.h"
 #include "language/printer.h"
 #include "patch/detour.h"

@@ -2,6 +2,7 @@
 #ifndef SCN_LIVE_LIVE_H
 #define SCN_LIVE_LIVE_H
 
+#include "replay/backend.h"
 #include "replay/outcome.h"
 
 struct live_jdk {
@@ -14,5 +15,13 @@ struct live_jdk {
 
 /* Thread-safe. */
 struct outcome *replay_live(const struct live_jdk *jdk, const struct scenario *scenario);
+
+/* report_figures.c */
+struct step_result figure_of_tag(const nmt_report *summary, nmt_tag tag, nmt_figure figure);
+
+/* The sum over the tag's sites that have the frames of `site`, one after another. A frame of a
+ * scenario matches each function whose name contains it. */
+struct step_result figure_of_sites(const nmt_report *detail, nmt_tag tag, nmt_figure figure,
+                                   const struct scenario *scenario, const nmt_stack *site);
 
 #endif

@@ -19,7 +19,7 @@ static inline struct deadline deadline_in(double seconds) {
 
 /* The limit is stretched by the number of tasks that want each core. */
 static inline bool has_passed(struct deadline deadline) {
-  double elapsed = (double)(g_get_monotonic_time() - deadline.start) / G_TIME_SPAN_SECOND, load = 0;
+  double elapsed = seconds_since(deadline.start), load = 0;
   if (elapsed < deadline.seconds) return false;
   getloadavg(&load, 1);
   return elapsed >= deadline.seconds * load / g_get_num_processors();

@@ -1,5 +1,5 @@
-#include "backends/live/report_figures.h"
-
+/* A live JVM's figures, as its reports state them. One that no line has is unavailable. */
+#include "backends/live/live.h"
 #include "reader/reader.h"
 
 static const struct source {

@@ -236,8 +236,8 @@ struct backend *driver_start(const struct scenario *scenario, const nmt_profile 
       .leave_thread = leave_thread,
   };
   driver = (struct backend){.functions = &functions, .scenario = scenario, .profile = profile};
-  /* JDK-8298992 was not backported, and would fail many scenarios by chance. */
-  driver.total_may_race = (loaded.release == 17 || loaded.release == 21) && !scenario->raw_counts;
+  /* The race would fail many scenarios by chance. */
+  driver.total_may_race = lacks_backport_of_exact_totals(loaded.release) && !scenario->raw_counts;
   start_scenario();
   return &driver;
 }
