@@ -26,9 +26,10 @@ TEST(equal_sizes_go_by_frames_then_tag) {
 
 TEST(a_big_endian_diff_gets_the_little_endian_order_only_if_its_own_is_right) {
   g_autoptr(GString) diff =
-      g_string_new(SITES LOW HIGH NO_FRAMES MMAP_SITE("0110") MMAP_SITE("0200"));
+      g_string_new("Total\n \n" LOW HIGH NO_FRAMES MMAP_SITE("0110") MMAP_SITE("0200"));
   order_as_little_endian(diff);
-  assert_string_equal(diff->str, SITES HIGH LOW NO_FRAMES MMAP_SITE("0200") MMAP_SITE("0110"));
+  assert_string_equal(diff->str,
+                      "Total\n \n" HIGH LOW NO_FRAMES MMAP_SITE("0200") MMAP_SITE("0110"));
   const char *wrong = SITES MMAP_SITE("0030") MMAP_SITE("0020");
   order_as_little_endian(g_string_assign(diff, wrong));
   assert_string_equal(diff->str, wrong);

@@ -24,7 +24,10 @@ static int by_bytes(const void *left, const void *right, void *is_big_endian) {
 }
 
 void order_as_little_endian(GString *diff) {
-  g_auto(GStrv) parts = g_strsplit(diff->str, "\n\n", 0);
+  /* In JDK 17 the line above the first site is not empty: it has a blank. */
+  const char *above_sites = strstr(diff->str, "\n[");
+  if (!above_sites) return;
+  g_auto(GStrv) parts = g_strsplit(above_sites + 1, "\n\n", 0);
   for (char **first = parts, **end = NULL; *first; first = end) {
     end = first + 1;
     if (**first != '[') continue;
@@ -34,5 +37,5 @@ void order_as_little_endian(GString *diff) {
     if (is_in_order) g_qsort_with_data(first, (int)(end - first), sizeof *first, by_bytes, NULL);
   }
   g_autofree char *ordered = g_strjoinv("\n\n", parts);
-  g_string_assign(diff, ordered);
+  g_string_overwrite(diff, (gsize)(above_sites + 1 - diff->str), ordered);
 }
