@@ -11,6 +11,10 @@ public class Plain {
     for (int i = 0; i < pieces.length; i++) pieces[i] = new byte[64 * 1024];
     pieces = null;
     System.gc();
-    Thread.sleep(Long.parseLong(arguments[0])); // Collectors uncommit in the background.
+    // Collectors uncommit in the background, and ZGC in several steps.
+    for (long before = 0; before != Runtime.getRuntime().totalMemory(); ) {
+      before = Runtime.getRuntime().totalMemory();
+      Thread.sleep(Long.parseLong(arguments[0]));
+    }
   }
 }
