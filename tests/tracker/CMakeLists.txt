@@ -16,3 +16,7 @@ foreach(source IN LISTS sources)
     add_tracker_test(tracker/${topic}@${jdk_name} tracker_${name} jvm "SCN_JVM=${jdk}")
   endforeach()
 endforeach()
+
+# For the compiler's warnings and ci/lint. package/cmocka builds and runs it outside the checkout.
+add_library(unit_test_example OBJECT "${PROJECT_SOURCE_DIR}/docs/examples/unit_test.c")
+target_link_libraries(unit_test_example PRIVATE nmt::cmocka)
